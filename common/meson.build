@@ -1,0 +1,21 @@
+common_lib = static_library(
+  'common',
+  'bytes.c',
+  'command.c',
+  'fields.c',
+  'figure.c',
+  'game.c',
+  'inputs.c',
+  'json.c',
+  'json_override.c',
+  'json_parse.c',
+  'maths.c',
+  'outputs.c',
+  'rng.c',
+  'space.c',
+  'spec.c',
+  'text.c',
+  include_directories: root,
+  dependencies: [glib, libm, cjson, sleef, xxhash],
+)
+common = declare_dependency(link_with: common_lib, include_directories: root, dependencies: [glib, libm])

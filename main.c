@@ -1,0 +1,16 @@
+#include "common/game.h"
+
+#include "worker/games/synthetic/synthetic.h"
+
+#include <stdio.h>
+
+static const GameType *const games[] = {
+    &synthetic_game,
+    NULL,
+};
+
+int main(void) {
+    for (int i = 0; games[i]; i++)
+        printf("%s\n", games[i]->name);
+    return 0;
+}

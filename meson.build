@@ -1,0 +1,38 @@
+project(
+  'playfarm',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-ffp-contract=off', # fused multiply-add would make results depend on the processor
+  '-fno-math-errno',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wmissing-prototypes',
+  '-Wno-missing-field-initializers',
+  language: 'c',
+)
+
+root = include_directories('.')
+libm = cc.find_library('m')
+threads = dependency('threads')
+glib = dependency('glib-2.0', version: '>=2.68', include_type: 'system')
+cjson = dependency('libcjson', include_type: 'system')
+sleef = dependency('sleef', include_type: 'system')
+xxhash = dependency('libxxhash', version: '>=0.8', include_type: 'system')
+sqlite = dependency('sqlite3', version: '>=3.38', include_type: 'system')
+# Ask mpicc, not pkg-config, which would silently prefer the system's MPI to the site's.
+mpi = dependency('mpi', language: 'c', method: 'config-tool', include_type: 'system')
+
+subdir('common')
+subdir('worker')
+
+playfarm = executable('playfarm', 'main.c', dependencies: [common, games], install: true)
+
+subdir('tests')

@@ -1,0 +1,56 @@
+cmocka = dependency('cmocka', include_type: 'system')
+python = find_program('python3')
+
+support = declare_dependency(
+  link_with: static_library('support', 'support/support.c', dependencies: [common, cmocka]),
+  dependencies: [common, cmocka],
+)
+
+test_env = environment({
+  'PLAYFARM': playfarm.full_path(),
+  'PLAYFARM_SOURCE': meson.project_source_root(),
+  'PYTHONPATH': meson.current_source_dir() / 'support',
+  'PYTHONDONTWRITEBYTECODE': '1',
+})
+
+# Each area below adds to these lists.
+c_tests = []           # [file, dependencies]
+c_benchmarks = []      # [file, dependencies]
+system_tests = []      # files
+system_benchmarks = [] # files
+
+# ---- common ----
+
+# ---- farm ----
+
+# ---- search ----
+
+# ---- results ----
+
+# ---- cards ----
+
+# ---- tbs ----
+
+# ---- shanghai ----
+
+# ---- algo and kankeri ----
+
+# ---- external ----
+
+# ---- end of the areas ----
+
+fs = import('fs')
+foreach entry : c_tests
+  name = fs.stem(entry[0])
+  test(name, executable(name, entry[0], dependencies: [support, entry[1]]), env: test_env, timeout: 300)
+endforeach
+foreach entry : c_benchmarks
+  name = fs.stem(entry[0])
+  benchmark(name, executable(name, entry[0], dependencies: [support, entry[1]]), env: test_env, timeout: 0)
+endforeach
+foreach file : system_tests
+  test(fs.stem(file), python, args: files(file), env: test_env, depends: playfarm, timeout: 400)
+endforeach
+foreach file : system_benchmarks
+  benchmark(fs.stem(file), python, args: files(file), env: test_env, depends: playfarm, timeout: 0)
+endforeach

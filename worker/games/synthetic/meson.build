@@ -1,0 +1,2 @@
+synthetic = declare_dependency(link_with: static_library('synthetic', 'synthetic.c', dependencies: common))
+games += synthetic

@@ -1,0 +1,4 @@
+# Each game's meson.build declares a dependency named after it (`cards`) and adds it to `games`.
+games = []
+
+subdir('games/synthetic')
