@@ -22,7 +22,7 @@ add_project_arguments(
 root = include_directories('.')
 libm = cc.find_library('m')
 threads = dependency('threads')
-glib = dependency('glib-2.0', version: '>=2.68', include_type: 'system')
+glib = dependency('glib-2.0', version: '>=2.70', include_type: 'system')
 cjson = dependency('libcjson', include_type: 'system')
 sleef = dependency('sleef', include_type: 'system')
 xxhash = dependency('libxxhash', version: '>=0.8', include_type: 'system')
@@ -31,6 +31,7 @@ sqlite = dependency('sqlite3', version: '>=3.38', include_type: 'system')
 mpi = dependency('mpi', language: 'c', method: 'config-tool', include_type: 'system')
 
 subdir('common')
+subdir('master')
 subdir('worker')
 
 playfarm = executable('playfarm', 'main.c', dependencies: [common, games], install: true)

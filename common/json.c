@@ -30,6 +30,16 @@ const Json *json_get(const Json *object, const char *key) {
     return NULL;
 }
 
+void json_remove(Json *object, const Json *member) {
+    Json **link = &object->first;
+    while (*link != member)
+        link = &(*link)->next;
+    Json *removed = *link;
+    *link = removed->next;
+    object->count--;
+    json_free(removed);
+}
+
 const char *json_source(const Json *json) {
     while (!json->source)
         json = json->parent;

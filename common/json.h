@@ -38,6 +38,8 @@ bool json_override(Json *root, const char *assignment, GError **error);
 
 // An object's member, whatever the case of its key; NULL if there is none or `object` is no object.
 const Json *json_get(const Json *object, const char *key);
+// Takes a member out of an object, and frees it.
+void json_remove(Json *object, const Json *member);
 // The file that a value came from, or "--set".
 const char *json_source(const Json *json);
 

@@ -11,6 +11,7 @@ common_lib = static_library(
   'json_parse.c',
   'maths.c',
   'outputs.c',
+  'recipe.c',
   'rng.c',
   'space.c',
   'spec.c',

@@ -34,7 +34,7 @@ static double round_finely(double value, double magnitude) {
     double scale = 1;
     for (int i = 0; i < 300 && magnitude * scale < 1e6; i++)
         scale *= 10;
-    return rint(value * scale) / scale;
+    return rint(value * scale) / scale + 0.0; // never -0, so equal individuals have equal bytes
 }
 
 // The values of a stepped parameter are the original plus from `*first` to `*last` steps.

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { DECIMALS = 9, LONGEST_COMPARED = 128, MOST_LISTED = 16 };
+enum { LONGEST_COMPARED = 128, MOST_LISTED = 16 };
 
 char *text_put_int(char *out, int64_t value) {
     uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
@@ -23,12 +23,9 @@ static char *put_billionths(char *out, int64_t billionths) {
     if (billionths < 0)
         *out++ = '-';
     out = text_put_int(out, ABS(billionths) / one);
-    text_put_int(out,
-                 one + ABS(billionths) % one); // its leading 1 keeps the zeros, and gives way to the point
-    *out = '.';
-    out += DECIMALS + 1;
-    while (out[-1] == '0')
-        out--;
+    *out++ = '.';
+    for (int64_t rest = ABS(billionths) % one; rest; rest = rest * 10 % one)
+        *out++ = (char)('0' + rest * 10 / one);
     return out;
 }
 

@@ -1,0 +1,114 @@
+#include "master/objective/objective.h"
+
+#include "common/maths.h"
+
+static double raise_to(double x, double power) {
+    return power == 1 ? x : power == 2 ? x * x : maths_pow(x, power);
+}
+
+double term_shape(const Term *term, double x) {
+    switch (term->shape) {
+    case SHAPE_TARGET:
+    case SHAPE_BAND:
+        return raise_to(x < term->low ? term->low - x : x > term->high ? x - term->high : 0, term->power);
+    case SHAPE_ABOVE:
+        return x > term->low;
+    case SHAPE_AT_LEAST:
+        return x >= term->low;
+    case SHAPE_BELOW:
+        return x < term->low;
+    case SHAPE_AT_MOST:
+        return x <= term->low;
+    case SHAPE_CHANGE:
+        return raise_to(x, term->power);
+    case SHAPE_CHANGED:
+        return x != 0;
+    default:
+        return x;
+    }
+}
+
+double term_member(const Term *term, const Spec *spec, int member, const double *values,
+                   const double *metrics) {
+    int index = term->members[member];
+    if (!term->on_parameters)
+        return isnan(metrics[index]) ? term->missing : metrics[index];
+    if (term->shape < SHAPE_CHANGE)
+        return values[index];
+    return parameter_distance(&spec->space.parameters[index], values[index], spec->space.original[index]);
+}
+
+typedef struct {
+    double sum, least, most;
+    int count;
+} Folded;
+
+static void fold_in(Folded *folded, double x) {
+    folded->sum += x;
+    folded->least = folded->count && folded->least < x ? folded->least : x;
+    folded->most = folded->count && folded->most > x ? folded->most : x;
+    folded->count++;
+}
+
+static double fold_result(const Folded *folded, Fold fold) {
+    switch (fold) {
+    case FOLD_MEAN:
+        return folded->sum / folded->count;
+    case FOLD_MIN:
+        return folded->least;
+    case FOLD_MAX:
+        return folded->most;
+    case FOLD_SPREAD:
+        return folded->most - folded->least;
+    default:
+        return folded->sum;
+    }
+}
+
+double term_value(const Term *term, const Spec *spec, const double *values, const double *metrics) {
+    bool pooled = term->pool != FOLD_NONE;
+    Folded folded = {0};
+    for (int i = 0; i < term->member_count; i++) {
+        double x = term_member(term, spec, i, values, metrics);
+        if (!isnan(x))
+            fold_in(&folded, term->factors[i] * (pooled ? x : term_shape(term, x)));
+    }
+    if (!folded.count)
+        return shape_is_count(term->shape) || !term->member_count ? 0 : NAN;
+    double shaped =
+        pooled ? term_shape(term, fold_result(&folded, term->pool)) : fold_result(&folded, term->combine);
+    double offsets = !pooled && term->combine == FOLD_SUM ? folded.count : 1;
+    return term_multiplier(term) * (term->scale * shaped + offsets * term->offset) + 0.0; // + 0.0: never -0
+}
+
+double term_violation(const Term *constraint, double value) {
+    return isnan(value) ? INFINITY : fmax(0, fmax(constraint->at_least - value, value - constraint->at_most));
+}
+
+void objective_metrics(const Spec *spec, const int64_t *tally, double *metrics) {
+    for (int i = 0; i < spec->metric_count; i++)
+        metrics[i] = spec_metric(spec, i, tally);
+}
+
+double objective_fitness(const Objective *objective, const double *values, const double *metrics,
+                         double *terms) {
+    double fitness = 0;
+    for (int i = 0; i < objective->term_count; i++) {
+        const Term *term = &objective->terms[i];
+        double value = terms || term->weight != 0 ? term_value(term, objective->spec, values, metrics) : 0;
+        if (terms)
+            terms[i] = value;
+        if (term->weight != 0)
+            fitness += value;
+    }
+    return isnan(fitness) ? -INFINITY : fitness;
+}
+
+double objective_violation(const Objective *objective, const double *values, const double *metrics) {
+    double violation = 0;
+    for (int i = 0; i < objective->constraint_count; i++) {
+        const Term *constraint = &objective->terms[objective->term_count + i];
+        violation += term_violation(constraint, term_value(constraint, objective->spec, values, metrics));
+    }
+    return violation;
+}

@@ -1,0 +1,5 @@
+master_sources += files(
+  'ga.c',
+  'optimisers.c',
+  'search.c',
+)
