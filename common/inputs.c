@@ -60,6 +60,15 @@ char *input_read_file(const char *path, size_t *size, GError **error) {
     return bytes;
 }
 
+GStrv input_lines(const char *bytes, size_t size, const char *path, GError **error) {
+    if (!g_utf8_validate_len(bytes, size, NULL)) {
+        fail_input(error, "%s is not UTF-8 text; save it as UTF-8", path);
+        return NULL;
+    }
+    const char *text = g_str_has_prefix(bytes, "\ufeff") ? g_utf8_next_char(bytes) : bytes;
+    return g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
+}
+
 char *inputs_resolve(const Json *setting) {
     if (!setting->line || g_path_is_absolute(setting->string))
         return g_strdup(setting->string);

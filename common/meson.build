@@ -16,6 +16,7 @@ common_lib = static_library(
   'space.c',
   'spec.c',
   'text.c',
+  'tunable.c',
   include_directories: root,
   dependencies: [glib, libm, cjson, sleef, xxhash],
 )
