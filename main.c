@@ -1,10 +1,14 @@
 #include "common/game.h"
 
+#include "worker/games/algo/algo.h"
+#include "worker/games/kankeri/kankeri.h"
 #include "worker/games/synthetic/synthetic.h"
 
 #include <stdio.h>
 
 static const GameType *const games[] = {
+    &algo_game,
+    &kankeri_game,
     &synthetic_game,
     NULL,
 };

@@ -34,6 +34,12 @@ system_benchmarks = [] # files
 # ---- shanghai ----
 
 # ---- algo and kankeri ----
+c_tests += [
+  ['unit/test_algo_inference.c', algo],
+  ['unit/test_algo_play.c', algo],
+  ['unit/test_kankeri.c', kankeri],
+]
+c_benchmarks += [['bench/bench_algo.c', algo], ['bench/bench_kankeri.c', kankeri]]
 
 # ---- external ----
 

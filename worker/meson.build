@@ -1,4 +1,6 @@
 # Each game's meson.build declares a dependency named after it (`cards`) and adds it to `games`.
 games = []
 
+subdir('games/algo')
+subdir('games/kankeri')
 subdir('games/synthetic')
