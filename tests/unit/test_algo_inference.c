@@ -134,7 +134,9 @@ static void puzzles_are_graded_by_the_weakest_engine(G_GNUC_UNUSED void **state)
     assert_int_equal(solve("B3 W? B4", &odds), ALGO_PROPAGATE);
     assert_int_equal(solve("B3 W?!3 B5", &odds), ALGO_PROPAGATE);
     assert_int_equal(solve("B3 W? B5", &odds), ALGO_ENGINE_COUNT);
-    assert_int_equal(solve("B? B3 W6 W? W8 B10\nW? W? B? B? B8 W9\nB0 W0 W2 W? B? B?\nW? B2 B9 W10 B? W?", &odds), ALGO_SUPPORT);
+    assert_int_equal(
+        solve("B? B3 W6 W? W8 B10\nW? W? B? B? B8 W9\nB0 W0 W2 W? B? B?\nW? B2 B9 W10 B? W?", &odds),
+        ALGO_SUPPORT);
     assert_int_equal(solve("B4 W? B3", &odds), ALGO_ENGINE_COUNT);
     assert_int_equal(odds.assignments, 0);
 }

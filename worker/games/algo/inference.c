@@ -11,23 +11,28 @@
 
 const char *const algo_engine_names[ALGO_ENGINE_COUNT + 1] = {"propagate", "support", "posterior", NULL};
 
-// The slots of one row that have several candidates.
+// The slots of one row that have several candidates, and one more that accepts nothing.
 typedef struct {
-    int length;
-    int filled;
-    size_t stride;                       // from a state to the one with one more slot of this row filled
-    uint8_t slot[ALGO_MAX_CARDS + 1];    // where each is in AlgoRows
-    AlgoCards ranks[ALGO_MAX_CARDS + 1]; // its candidates, by rank among the free cards; empty past the end
+    uint32_t stride;                      // from a fill's index to that with one more slot of this row filled
+    uint8_t slot[ALGO_MAX_CARDS + 1];     // where each is in AlgoRows
+    uint32_t ranks[ALGO_MAX_CARDS + 1];   // its candidates, by rank among the free cards
+    uint32_t in_time[ALGO_MAX_CARDS + 1]; // the ranks up to its last candidate
 } OpenRow;
 
 typedef struct {
     OpenRow rows[ALGO_MAX_ROWS];
     int row_count;
-    int filled; // in all rows
-    int spare;  // free cards that stay outside the rows
-    size_t states;
+    int spare; // free cards that stay outside the rows
+    uint32_t fills;
     uint8_t card_of_rank[ALGO_MAX_CARDS];
 } Lattice;
+
+struct AlgoFill {
+    uint64_t filled; // a byte for each row
+    uint32_t index;
+    uint32_t depth;  // slots filled in all rows
+    uint32_t window; // a bit for each number of cards outside that is worth following
+};
 
 void algo_counter_init(AlgoCounter *counter, int rows, int cards) {
     // The states are most when the cards are shared evenly between the rows and the outside.
@@ -36,11 +41,15 @@ void algo_counter_init(AlgoCounter *counter, int rows, int cards) {
         states *= (size_t)((cards + bin) / (rows + 1)) + 1;
     counter->before = g_new(uint64_t, states);
     counter->after = g_new(uint64_t, states);
+    counter->reached = g_new(uint32_t, states);
+    counter->fills = g_new(AlgoFill, states + 1);
 }
 
 void algo_counter_clear(AlgoCounter *counter) {
     g_free(counter->before);
     g_free(counter->after);
+    g_free(counter->reached);
+    g_free(counter->fills);
 }
 
 // One sweep each way settles the order within a row.
@@ -100,18 +109,19 @@ static AlgoSlots open_slots(const AlgoRows *rows, AlgoCards *free_cards) {
 }
 
 static void open_row(OpenRow *row, const AlgoRows *rows, AlgoSlots slots, const uint8_t *rank_of_card) {
-    row->length = 0;
-    row->filled = 0;
-    for (; slots; slots &= slots - 1) {
-        int slot = algo_lowest(slots);
-        AlgoCards ranks = 0;
-        for (AlgoCards cards = rows->candidates[slot]; cards; cards &= cards - 1)
-            ranks |= algo_bit(rank_of_card[algo_lowest(cards)]);
-        row->slot[row->length] = (uint8_t)slot;
-        row->ranks[row->length++] = ranks;
+    int i = 0;
+    for (; slots; slots &= slots - 1, i++) {
+        row->slot[i] = (uint8_t)algo_lowest(slots);
+        uint32_t ranks = 0;
+        uint32_t last = 0;
+        for (AlgoCards cards = rows->candidates[row->slot[i]]; cards; cards &= cards - 1)
+            ranks |= last = algo_bit(rank_of_card[algo_lowest(cards)]);
+        row->ranks[i] = ranks;
+        row->in_time[i] = last | (last - 1);
     }
-    row->slot[row->length] = 0;
-    row->ranks[row->length] = 0;
+    row->slot[i] = 0;
+    row->ranks[i] = 0;
+    row->in_time[i] = UINT32_MAX;
 }
 
 // `rows` must be propagated, which leaves fixed slots with nothing more to say about open ones.
@@ -126,90 +136,93 @@ static bool build_lattice(Lattice *lattice, const AlgoRows *rows, AlgoSlots open
     if (lattice->spare < 0)
         return false;
     lattice->row_count = 0;
-    lattice->filled = 0;
-    lattice->states = (size_t)lattice->spare + 1;
+    lattice->fills = 1;
     for (int r = 0; r < rows->count; r++) {
         AlgoSlots slots = open & algo_row_slots(rows, r);
         if (!slots)
             continue;
         OpenRow *row = &lattice->rows[lattice->row_count++];
         open_row(row, rows, slots, rank_of_card);
-        row->stride = lattice->states;
-        lattice->states *= (size_t)row->length + 1;
+        row->stride = lattice->fills;
+        lattice->fills *= (uint32_t)algo_size(slots) + 1;
     }
     return true;
 }
 
-static void next_fill(Lattice *lattice) {
-    OpenRow *row = lattice->rows;
-    for (; row->filled == row->length; row++) {
-        lattice->filled -= row->length;
-        row->filled = 0;
-    }
-    row->filled++;
-    lattice->filled++;
+static int next_slot(const AlgoFill *fill, int row) {
+    return (int)(fill->filled >> 8 * row & 0xff);
 }
 
-static void previous_fill(Lattice *lattice) {
-    OpenRow *row = lattice->rows;
-    for (; row->filled == 0; row++) {
-        lattice->filled += row->length;
-        row->filled = row->length;
-    }
-    row->filled--;
-    lattice->filled--;
+// The numbers of cards outside with which a fill can be reached, and no row's last chance has gone by.
+static uint32_t viable_window(const Lattice *lattice, const AlgoFill *fill, uint32_t reached) {
+    uint32_t window = (reached | -reached) & algo_bits_below(lattice->spare + 1);
+    for (int row = 0; row < lattice->row_count; row++)
+        window &= (uint32_t)((uint64_t)lattice->rows[row].in_time[next_slot(fill, row)] >> fill->depth);
+    return window;
 }
 
-// Bit n is set if the next slot of `row` accepts the card that comes up when n cards are outside.
-static uint32_t accepted(const Lattice *lattice, const OpenRow *row) {
-    return (row->ranks[row->filled] >> lattice->filled) & algo_bits_below(lattice->spare + 1);
+// Those with which the next card fits the next slot of a row.
+static uint32_t accepted(const Lattice *lattice, const AlgoFill *fill, int row) {
+    return (uint32_t)((uint64_t)lattice->rows[row].ranks[next_slot(fill, row)] >> fill->depth) & fill->window;
 }
 
-// Returns the number of assignments, and leaves the lattice at its last fill.
-static uint64_t count_forward(Lattice *lattice, uint64_t *before) {
-    const int spare = lattice->spare;
-    memset(before, 0, lattice->states * sizeof *before);
-    before[0] = 1;
-    for (uint64_t *here = before;; here += spare + 1, next_fill(lattice)) {
-        uint64_t ways = here[0];
-        for (int outside = 1; outside <= spare; outside++)
-            here[outside] = ways += here[outside];
-        if (here + spare + 1 == before + lattice->states)
-            return ways;
-        if (ways == 0)
+// Lists the fills that can be reached, breadth first, and returns how many there are.
+static size_t count_forward(const Lattice *lattice, const AlgoCounter *counter) {
+    const size_t width = (size_t)lattice->spare + 1;
+    memset(counter->before, 0, lattice->fills * width * sizeof *counter->before);
+    memset(counter->reached, 0, lattice->fills * sizeof *counter->reached);
+    counter->before[0] = counter->reached[0] = 1;
+    counter->fills[0] = (AlgoFill){0};
+    size_t count = 1;
+    for (AlgoFill *fill = counter->fills; fill < counter->fills + count; fill++) {
+        fill->window = viable_window(lattice, fill, counter->reached[fill->index]);
+        if (!fill->window)
             continue;
-        for (const OpenRow *row = lattice->rows; row < lattice->rows + lattice->row_count; row++)
-            for (uint32_t set = accepted(lattice, row); set; set &= set - 1)
-                here[row->stride + (size_t)algo_lowest(set)] += here[algo_lowest(set)];
+        uint64_t *before = &counter->before[fill->index * width];
+        for (size_t outside = 1; outside < width; outside++)
+            before[outside] += before[outside - 1];
+        for (int row = 0; row < lattice->row_count; row++) {
+            uint32_t set = accepted(lattice, fill, row);
+            if (!set)
+                continue;
+            uint32_t next = fill->index + lattice->rows[row].stride;
+            counter->fills[count] =
+                (AlgoFill){fill->filled + (UINT64_C(1) << 8 * row), next, fill->depth + 1};
+            count += !counter->reached[next];
+            counter->reached[next] |= set;
+            for (; set; set &= set - 1)
+                counter->before[next * width + algo_lowest(set)] += before[algo_lowest(set)];
+        }
     }
+    return count;
 }
 
-static void count_backward(Lattice *lattice, const AlgoCounter *counter, AlgoOdds *odds) {
-    const int spare = lattice->spare;
-    size_t state = lattice->states - (size_t)spare - 1;
-    memset(counter->after, 0, state * sizeof *counter->after);
-    for (size_t last = state; last < lattice->states; last++)
-        counter->after[last] = 1;
-    while (state > 0) {
-        state -= (size_t)spare + 1;
-        previous_fill(lattice);
-        const uint64_t *before = &counter->before[state];
-        uint64_t *after = &counter->after[state];
-        if (before[spare] == 0)
+static void count_backward(const Lattice *lattice, const AlgoCounter *counter, size_t count, AlgoOdds *odds) {
+    const size_t width = (size_t)lattice->spare + 1;
+    const size_t full = (lattice->fills - 1) * width;
+    memset(counter->after, 0, full * sizeof *counter->after);
+    for (size_t outside = 0; outside < width; outside++)
+        counter->after[full + outside] = 1;
+    while (count-- > 0) {
+        const AlgoFill *fill = &counter->fills[count];
+        if (!fill->window || fill->index == lattice->fills - 1)
             continue;
-        const uint8_t *card = &lattice->card_of_rank[lattice->filled];
-        for (const OpenRow *row = lattice->rows; row < lattice->rows + lattice->row_count; row++) {
-            uint64_t *ways = odds->ways[row->slot[row->filled]];
-            for (uint32_t set = accepted(lattice, row); set; set &= set - 1) {
+        const uint64_t *before = &counter->before[fill->index * width];
+        uint64_t *after = &counter->after[fill->index * width];
+        const uint8_t *card = &lattice->card_of_rank[fill->depth];
+        for (int row = 0; row < lattice->row_count; row++) {
+            uint64_t *ways = odds->ways[lattice->rows[row].slot[next_slot(fill, row)]];
+            for (uint32_t set = accepted(lattice, fill, row); set; set &= set - 1) {
                 size_t outside = (size_t)algo_lowest(set);
-                uint64_t finishes = after[row->stride + outside];
+                uint64_t finishes = after[lattice->rows[row].stride * width + outside];
                 after[outside] += finishes;
                 ways[card[outside]] += before[outside] * finishes;
             }
         }
-        for (int outside = spare - 1; outside >= 0; outside--)
-            after[outside] += after[outside + 1];
+        for (size_t outside = width - 1; outside > 0; outside--)
+            after[outside - 1] += after[outside];
     }
+    odds->assignments = counter->after[0];
 }
 
 static void drop_unsupported(AlgoOdds *odds, AlgoSlots open) {
@@ -228,10 +241,9 @@ static bool count_assignments(AlgoCounter *counter, AlgoOdds *odds) {
     Lattice lattice;
     if (!build_lattice(&lattice, &odds->rows, open, free_cards))
         return false;
-    odds->assignments = count_forward(&lattice, counter->before);
     for (AlgoSlots slots = open; slots; slots &= slots - 1)
         memset(odds->ways[algo_lowest(slots)], 0, sizeof odds->ways[0]);
-    count_backward(&lattice, counter, odds);
+    count_backward(&lattice, counter, count_forward(&lattice, counter), odds);
     drop_unsupported(odds, open);
     return odds->assignments > 0;
 }

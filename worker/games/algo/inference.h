@@ -15,10 +15,14 @@ typedef enum {
 
 extern const char *const algo_engine_names[ALGO_ENGINE_COUNT + 1];
 
+typedef struct AlgoFill AlgoFill;
+
 // Memory for counting assignments.
 typedef struct {
-    uint64_t *before; // for each state, the ways to reach it
-    uint64_t *after;  // and the ways to finish from it
+    uint64_t *before;  // for each state, the ways to reach it
+    uint64_t *after;   // and the ways to finish from it
+    uint32_t *reached; // for each fill, the numbers of cards outside that a step into it had
+    AlgoFill *fills;
 } AlgoCounter;
 
 typedef struct {
