@@ -38,6 +38,8 @@ c_tests += [
   ['unit/test_algo_inference.c', algo],
   ['unit/test_algo_play.c', algo],
   ['unit/test_kankeri.c', kankeri],
+  ['conformance/test_algo_paper.c', algo],
+  ['conformance/test_kankeri_paper.c', kankeri],
 ]
 c_benchmarks += [['bench/bench_algo.c', algo], ['bench/bench_kankeri.c', kankeri]]
 

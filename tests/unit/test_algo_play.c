@@ -28,6 +28,7 @@ static void play_sample(Sample *sample, AlgoMind *mind, Rng *rng) {
     AlgoRules *rules = &sample->rules;
     *rules = (AlgoRules){.seats = 2 + rng_below(rng, 3)};
     rules->numbers = 2 + rng_below(rng, ALGO_MAX_NUMBERS - 1);
+    rules->hide_colours = rng_below(rng, 8) == 0;
     rules->stake = rng_below(rng, 2);
     rules->attack_limit = rng_below(rng, 2) ? ALGO_MAX_CARDS : 1 + rng_below(rng, 2);
     sample->setup = (AlgoSetup){.rules = rules};
@@ -99,7 +100,7 @@ static void note_card(Seen *seen, const AlgoTable *table, int slot, bool face_up
     int card = algo_card_at(table, slot);
     bool readable = face_up || algo_row_of(&table->board.rows, slot) == viewer;
     seen->facts[seen->count++] = slot;
-    seen->facts[seen->count++] = readable ? card : -1 - algo_is_white(card);
+    seen->facts[seen->count++] = readable ? card : -1 - (algo_is_white(card) && !table->hide_colours);
 }
 
 // Makes the sample's moves on a deck, up to the decision of move `last`, as its mover sees them.

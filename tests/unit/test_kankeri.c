@@ -145,6 +145,39 @@ static void games_keep_the_rules_on_sampled_levels(G_GNUC_UNUSED void **state) {
     assert_true(endings[0] > 10 && endings[1] > 10 && endings[2] > 10);
 }
 
+static void path_distance_leads_around_a_wall(G_GNUC_UNUSED void **state) {
+    g_autofree KankeriWorld *world = build_world("P#C\n"
+                                                 "...\n",
+                                                 false);
+    assert_weights(world, (KankeriPoint){0, 0}, KANKERI_SOUTH, (int[]){1, 1, 1, 1});
+    KankeriLevel level = world->level;
+    level.distance = KANKERI_DISTANCE_PATH;
+    kankeri_world_build(world, &level);
+    assert_weights(world, (KankeriPoint){0, 0}, KANKERI_SOUTH, (int[]){4, 1, 1, 1});
+}
+
+static double win_rate_under(const char *rules, const char *metric) {
+    g_autoptr(Rig) rig =
+        rig_open(&kankeri_game, "{\"map\": \"kankeri/park.map\", \"training\": 1, \"rules\": {%s}}", rules);
+    g_autofree int64_t *tally = rig_play(rig, NULL, -1, 1, 1);
+    return rig_metric(rig, tally, metric);
+}
+
+static void blocking_and_memory_change_the_chase(G_GNUC_UNUSED void **state) {
+    // Nobody can kick a can that the oni stands on, so its only losses are time-outs.
+    const char *blocking = "\"blocking\": true";
+    assert_float_equal(win_rate_under(blocking, "camper-stare-n.win_rate") +
+                           win_rate_under(blocking, "camper-stare-n.time_outs"),
+                       1, 1e-6);
+    // A camper on the can catches in the step in which it spots; an oni that roams has to remember.
+    const char *forgetful = "\"memory\": 1";
+    assert_true(win_rate_under(forgetful, "camper-sweep-ne.win_rate") ==
+                win_rate_under("", "camper-sweep-ne.win_rate"));
+    assert_true(win_rate_under(forgetful, "random.win_rate") < win_rate_under("", "random.win_rate") - 0.02);
+    assert_true(win_rate_under("\"memory\": 300", "random.win_rate") ==
+                win_rate_under("", "random.win_rate"));
+}
+
 // The modules differ in what they see: distance, players left, and whether someone is spotted.
 static const KankeriLearning plain = {1, -1, 1,
                                       .senses = {{.distance = true}, {.players = true}, {.spotted = true}}};
@@ -294,6 +327,8 @@ int main(void) {
         cmocka_unit_test(the_view_turns_with_the_heading),
         cmocka_unit_test(players_favour_the_can_and_cover),
         cmocka_unit_test(games_keep_the_rules_on_sampled_levels),
+        cmocka_unit_test(path_distance_leads_around_a_wall),
+        cmocka_unit_test(blocking_and_memory_change_the_chase),
         cmocka_unit_test_prestate(untried_actions_compete_only_if_asked, &learner),
         cmocka_unit_test_prestate(credit_and_discount_weigh_the_steps, &learner),
         cmocka_unit_test_prestate(the_majority_decides_and_then_trust, &learner),

@@ -13,6 +13,7 @@ static void declare_parameters(AlgoGame *game, Spec *spec) {
     static const char *const extras[] = {"rules.extra_1", "rules.extra_2", "rules.extra_3", "rules.extra_4"};
     for (int seat = 0; seat < ALGO_MAX_SEATS; seat++)
         tunable_narrow(spec, extras[seat], 0, seat < game->seats ? 2 : 0);
+    tunable_lock(spec, "rules.hide_colours");
     game->first_weight = spec->space.count;
     if (!tunes_player)
         return;

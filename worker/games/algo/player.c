@@ -11,7 +11,7 @@ static const double target_scale = 0.1;
 typedef struct {
     double score;
     int count;
-    uint16_t options[ALGO_MAX_CARDS * ALGO_MAX_NUMBERS];
+    uint16_t options[ALGO_MAX_CARDS * ALGO_MAX_CARDS];
 } Best;
 
 // What scoring a target needs.

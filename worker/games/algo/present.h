@@ -7,5 +7,5 @@
 // Tells the round that the match has just seated and played.
 void algo_narrate_round(const AlgoMatch *match, const AlgoRound *round, GString *out);
 
-void algo_figures(const void *game, const Spec *spec, const Measured *before, const Measured *after,
+void algo_figures(const void *data, const Spec *spec, const Measured *before, const Measured *after,
                   GPtrArray *figures);

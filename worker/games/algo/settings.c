@@ -39,6 +39,8 @@ const Field algo_rule_fields[] = {
     {FIELD(AlgoRuleSettings, stake, FIELD_CHOICE, "Which card a miss may cost."), .choices = stake_names},
     {FIELD(AlgoRuleSettings, attacks, FIELD_INT, "The most attacks in a turn; 32 is no limit."), .low = 1,
      .high = ALGO_MAX_CARDS},
+    {FIELD(AlgoRuleSettings, hide_colours, FIELD_BOOL,
+           "Face-down cards hide their colour, which a call must then name too.")},
     EXTRA(1),
     EXTRA(2),
     EXTRA(3),
@@ -237,6 +239,7 @@ AlgoRules algo_rules_at(const AlgoGame *game, const AlgoRuleSettings *settings, 
     AlgoRules rules = {.seats = game->seats,
                        .numbers = settings->numbers,
                        .stake = settings->stake,
+                       .hide_colours = settings->hide_colours,
                        .attack_limit = lineup->attacks ? lineup->attacks : settings->attacks};
     for (int seat = 0; seat < game->seats; seat++)
         rules.deal[seat] = (lineup->deal ? lineup->deal : settings->deal) + settings->extra[seat];

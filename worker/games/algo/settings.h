@@ -19,6 +19,7 @@ typedef struct {
     int extra[ALGO_MAX_SEATS];
     AlgoStakeRule stake;
     int attacks;
+    bool hide_colours;
 } AlgoRuleSettings;
 
 // Those who may take one place at a table; one is drawn for each deal.

@@ -18,8 +18,15 @@ void algo_shuffle(uint8_t deck[ALGO_MAX_CARDS], int numbers, Rng *rng) {
     }
 }
 
+static AlgoCards look_alikes(const AlgoTable *table, int card) {
+    return table->hide_colours ? algo_bits_below(2 * table->numbers)
+                               : algo_colour_cards(algo_is_white(card), table->numbers);
+}
+
 void algo_deal(AlgoTable *table, const AlgoRules *rules, const uint8_t deck[ALGO_MAX_CARDS]) {
-    *table = (AlgoTable){.numbers = rules->numbers, .board.rows.count = (uint8_t)rules->seats};
+    *table = (AlgoTable){.numbers = rules->numbers,
+                         .hide_colours = rules->hide_colours,
+                         .board.rows.count = (uint8_t)rules->seats};
     memcpy(table->deck, deck, sizeof table->deck);
     AlgoRows *rows = &table->board.rows;
     int slot = 0;
@@ -27,7 +34,7 @@ void algo_deal(AlgoTable *table, const AlgoRules *rules, const uint8_t deck[ALGO
         for (int i = 0; i < rules->deal[seat]; i++)
             table->hands[seat] |= algo_bit(deck[slot + i]);
         for (AlgoCards hand = table->hands[seat]; hand; hand &= hand - 1)
-            rows->candidates[slot++] = algo_colour_cards(algo_is_white(algo_lowest(hand)), rules->numbers);
+            rows->candidates[slot++] = look_alikes(table, algo_lowest(hand));
         rows->start[seat + 1] = (uint8_t)slot;
     }
     table->board.hidden = algo_bits_below(slot);
@@ -46,7 +53,7 @@ int algo_draw(AlgoTable *table, int seat) {
     int card = table->deck[count];
     int slot = board->rows.start[seat] + algo_size(table->hands[seat] & algo_bits_below(card));
     table->hands[seat] |= algo_bit(card);
-    insert(board->rows.candidates, count, slot, algo_colour_cards(algo_is_white(card), table->numbers));
+    insert(board->rows.candidates, count, slot, look_alikes(table, card));
     insert(board->missed, count, slot, 0);
     insert(board->disowned, count, slot, 0);
     AlgoSlots left = board->hidden & algo_bits_below(slot);

@@ -16,10 +16,12 @@ typedef struct {
     int deal[ALGO_MAX_SEATS];
     AlgoStakeRule stake;
     int attack_limit; // in one turn
+    bool hide_colours;
 } AlgoRules;
 
 typedef struct {
-    AlgoRows rows; // one for each seat: the card if it is face up, and otherwise every card of its colour
+    AlgoRows
+        rows; // one for each seat: the card if it is face up, and otherwise every card that it looks like
     AlgoCards missed[ALGO_MAX_CARDS];   // cards called on this slot in vain
     AlgoCards disowned[ALGO_MAX_CARDS]; // cards that the owner called in vain while holding this slot
     AlgoSlots hidden;
@@ -36,6 +38,7 @@ typedef struct {
     AlgoCards hands[ALGO_MAX_SEATS];
     uint8_t deck[ALGO_MAX_CARDS]; // dealt and drawn from the front
     int numbers;
+    bool hide_colours;
 } AlgoTable;
 
 typedef struct {

@@ -28,17 +28,30 @@ static KankeriFrame first_frame(const KankeriWorld *world, Rng *rng) {
     return frame;
 }
 
-static void look(const KankeriWorld *world, KankeriFrame *frame, KankeriStep *step) {
+// Restarts the memory of each player in sight, and lets that of the others run down.
+static void forget(const KankeriWorld *world, KankeriFrame *frame, unsigned in_sight, int *memories) {
+    for (int i = 0; i < world->level.map.player_count; i++) {
+        memories[i] = in_sight >> i & 1 ? world->level.memory : memories[i] - 1;
+        if (memories[i] <= 0)
+            frame->spotted &= (uint8_t) ~(1U << i);
+    }
+}
+
+static void look(const KankeriWorld *world, KankeriFrame *frame, int *memories, KankeriStep *step) {
     const KankeriPose *pose = &world->poses[frame->oni];
+    unsigned in_sight = 0;
     uint64_t view = pose->scene;
     uint32_t state = pose->state;
     for (unsigned free = frame->free; free; free &= free - 1) {
         int i = __builtin_ctz(free);
         uint64_t sighting = kankeri_sighting(world, frame->oni, kankeri_cell_of(frame->players[i]));
         view |= sighting;
-        frame->spotted |= (uint8_t)((sighting != 0) << i);
+        in_sight |= (unsigned)(sighting != 0) << i;
         state += kankeri_state_unit(KANKERI_STATE_PLAYERS);
     }
+    frame->spotted |= in_sight;
+    if (world->level.memory)
+        forget(world, frame, in_sight, memories);
     step->view = view;
     step->state = state | (frame->spotted ? KANKERI_STATE_SPOTTED : 0);
 }
@@ -62,10 +75,24 @@ static int decide(const KankeriWorld *world, const KankeriOni *oni, const Kanker
     return camp(world, frame, step->action == KANKERI_FORWARD ? KANKERI_WAIT : step->action);
 }
 
+static bool is_occupied(const KankeriFrame *frame, int cell) {
+    bool occupied = kankeri_cell_of(frame->oni) == cell;
+    for (unsigned free = frame->free; free; free &= free - 1)
+        occupied |= kankeri_cell_of(frame->players[__builtin_ctz(free)]) == cell;
+    return occupied;
+}
+
+static inline uint16_t act(const KankeriWorld *world, const KankeriFrame *frame, uint16_t pose, int action) {
+    uint16_t next = world->poses[pose].next[action];
+    if (world->level.blocking && kankeri_cell_of(next) != kankeri_cell_of(pose))
+        return is_occupied(frame, kankeri_cell_of(next)) ? pose : next;
+    return next;
+}
+
 static void move_oni(const KankeriWorld *world, KankeriFrame *frame, int action) {
     bool was_on_can = kankeri_cell_of(frame->oni) == world->can;
     frame->action = (uint8_t)action;
-    frame->oni = world->poses[frame->oni].next[action];
+    frame->oni = act(world, frame, frame->oni, action);
     bool catches = (kankeri_cell_of(frame->oni) == world->can) &
                    (!was_on_can | (world->level.capture == KANKERI_CAPTURE_STAND));
     uint8_t caught = frame->spotted & (uint8_t)-catches;
@@ -79,8 +106,8 @@ static bool move_players(const KankeriWorld *world, KankeriFrame *frame, Rng *rn
         int i = __builtin_ctz(free);
         const KankeriPose *pose = &world->poses[frame->players[i]];
         uint32_t roll = (uint32_t)(rng_next(&rngs[i]) >> 33);
-        frame->players[i] =
-            pose->next[(roll >= pose->odds[0]) + (roll >= pose->odds[1]) + (roll >= pose->odds[2])];
+        int action = (roll >= pose->odds[0]) + (roll >= pose->odds[1]) + (roll >= pose->odds[2]);
+        frame->players[i] = act(world, frame, frame->players[i], action);
         if (kankeri_cell_of(frame->players[i]) == world->can)
             return true;
     }
@@ -94,11 +121,12 @@ void kankeri_chase(const KankeriWorld *world, const KankeriOni *oni, Rng *oni_rn
     for (int i = 0; i < world->level.map.player_count; i++)
         walks[i] = (Rng){rng_next(player_rng)};
     KankeriEnd end = KANKERI_TIME_OUT;
+    int memories[KANKERI_MAX_PLAYERS] = {0};
     int steps = 0;
     int steps_away = 0;
     while (end == KANKERI_TIME_OUT && steps < world->level.max_steps) {
         KankeriStep *step = &chase->record[steps];
-        look(world, &frame, step);
+        look(world, &frame, memories, step);
         move_oni(world, &frame, decide(world, oni, &frame, oni_rng, step));
         steps_away += world->poses[frame.oni].to_post != KANKERI_WAIT;
         if (!frame.free)

@@ -162,6 +162,11 @@ void kankeri_declare_parameters(KankeriGame *game, Spec *spec) {
     tunable_narrow(spec, "rules.lurk", 1, 20);
     tunable_narrow(spec, "map.oni.dx", -3, 3);
     tunable_narrow(spec, "map.oni.dy", -3, 3);
-    tunable_lock(spec, "rules.max_steps");
+    tunable_narrow(spec, "rules.memory", 0, 20);
+    // These make it another game, so a config has to ask for them.
+    static const char *const fixed[] = {"rules.distance", "rules.blocking", "rules.memory",
+                                        "rules.max_steps"};
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
+        tunable_lock(spec, fixed[i]);
     spec->space.genome = level_locked ? NULL : &genome;
 }

@@ -25,6 +25,11 @@ typedef enum {
     KANKERI_CAPTURE_ENTER, // only as it steps onto the can
 } KankeriCapture;
 
+typedef enum {
+    KANKERI_DISTANCE_MANHATTAN,
+    KANKERI_DISTANCE_PATH, // around walls and obstacles
+} KankeriDistance;
+
 typedef struct {
     int x;
     int y;
@@ -55,6 +60,9 @@ typedef struct {
     KankeriCapture capture;
     KankeriHabits habits;
     int max_steps;
+    KankeriDistance distance; // from the can, for the players and the oni alike
+    bool blocking;            // nobody can step into an occupied cell
+    int memory;               // steps for which a sighting counts; 0 for the whole game
 } KankeriLevel;
 
 static inline bool kankeri_same_point(KankeriPoint a, KankeriPoint b) {

@@ -10,6 +10,7 @@ typedef struct {
 } Settings;
 
 static const char *const capture_names[] = {"stand", "enter", NULL};
+static const char *const distance_names[] = {"manhattan", "path", NULL};
 static const char *const untried_names[] = {"zero", "ignore", NULL};
 static const char *const credit_names[] = {"once", "every", NULL};
 static const char *const tune_names[] = {"both", "learner", "level", NULL};
@@ -29,6 +30,11 @@ const Field kankeri_rule_fields[] = {
     HABIT(approach, "A player's weight for a step toward the can; other actions weigh 1."),
     HABIT(aim, "A player's weight for turning toward the can."),
     HABIT(lurk, "A player's weight for waiting beside an obstacle."),
+    {FIELD(KankeriLevel, distance, FIELD_CHOICE, "How distance from the can is measured."),
+     .choices = distance_names},
+    {FIELD(KankeriLevel, blocking, FIELD_BOOL, "Whether characters stand in each other's way.")},
+    {FIELD(KankeriLevel, memory, FIELD_INT, "Steps for which a player stays spotted; 0 is the whole game."),
+     .high = KANKERI_MAX_STEPS},
     {FIELD(KankeriLevel, max_steps, FIELD_INT, "Steps after which the oni has lost."), .low = 1,
      .high = KANKERI_MAX_STEPS},
     {0},

@@ -1,5 +1,6 @@
 #include "worker/games/kankeri/world.h"
 
+#include <glib.h>
 #include <string.h>
 
 enum { SEEN_FLOOR, SEEN_BLOCKED, SEEN_CAN, OUT_OF_VIEW_SHIFT = 62, UNROUTED = KANKERI_ACTIONS };
@@ -13,16 +14,17 @@ static int sign(int value) {
     return (value > 0) - (value < 0);
 }
 
-static void flood(const KankeriMap *map, bool *reached) {
+static void flood(const KankeriMap *map, uint16_t walk[KANKERI_CELLS]) {
+    memset(walk, 0, sizeof(uint16_t) * KANKERI_CELLS);
     KankeriPoint queue[KANKERI_MAX_SIDE * KANKERI_MAX_SIDE];
     int count = 0;
     queue[count++] = map->can;
-    reached[kankeri_cell(map->can)] = true;
+    walk[kankeri_cell(map->can)] = 1;
     for (int i = 0; i < count; i++)
         for (int heading = 0; heading < KANKERI_HEADINGS; heading++) {
             KankeriPoint next = kankeri_offset(queue[i], heading, 1, 0);
-            if (kankeri_is_open(map, next) && !reached[kankeri_cell(next)]) {
-                reached[kankeri_cell(next)] = true;
+            if (kankeri_is_open(map, next) && !walk[kankeri_cell(next)]) {
+                walk[kankeri_cell(next)] = walk[kankeri_cell(queue[i])] + 1;
                 queue[count++] = next;
             }
         }
@@ -31,7 +33,7 @@ static void flood(const KankeriMap *map, bool *reached) {
 const char *kankeri_map_fault(const KankeriMap *map) {
     if (!kankeri_is_open(map, map->can))
         return "the can is not on open floor";
-    bool reached[KANKERI_CELLS] = {false};
+    uint16_t reached[KANKERI_CELLS];
     flood(map, reached);
     if (!kankeri_is_open(map, map->oni) || !reached[kankeri_cell(map->oni)])
         return "the oni's start is cut off from the can";
@@ -96,16 +98,27 @@ static int side_of_can(const KankeriMap *map, KankeriPoint at, int heading) {
                 kankeri_distance(kankeri_offset(at, heading, 1, 0), map->can));
 }
 
-static uint32_t pose_state(const KankeriMap *map, KankeriPoint at, int heading) {
+// `at` must be open.
+static int distance_to_can(const KankeriWorld *world, KankeriPoint at) {
+    if (world->level.distance == KANKERI_DISTANCE_PATH)
+        return MAX(world->walk[kankeri_cell(at)] - 1, 0);
+    return kankeri_distance(at, world->level.map.can);
+}
+
+static uint32_t pose_state(const KankeriWorld *world, KankeriPoint at, int heading) {
+    const KankeriMap *map = &world->level.map;
+    int distance = MIN(distance_to_can(world, at), KANKERI_STATE_DISTANCE);
     int bearing =
         3 * (side_of_can(map, at, heading) + 1) + side_of_can(map, at, turned(heading, KANKERI_RIGHT)) + 1;
-    return (uint32_t)kankeri_distance(at, map->can) * kankeri_state_unit(KANKERI_STATE_DISTANCE) +
+    return (uint32_t)distance * kankeri_state_unit(KANKERI_STATE_DISTANCE) +
            (uint32_t)bearing * kankeri_state_unit(KANKERI_STATE_BEARING) +
            (uint32_t)heading * kankeri_state_unit(KANKERI_STATE_HEADING);
 }
 
-static bool leads_nearer(const KankeriMap *map, KankeriPoint at, int heading) {
-    return kankeri_is_open(map, kankeri_offset(at, heading, 1, 0)) && side_of_can(map, at, heading) > 0;
+static bool leads_nearer(const KankeriWorld *world, KankeriPoint at, int heading) {
+    KankeriPoint ahead = kankeri_offset(at, heading, 1, 0);
+    return kankeri_is_open(&world->level.map, ahead) &&
+           distance_to_can(world, ahead) < distance_to_can(world, at);
 }
 
 static bool is_beside_obstacle(const KankeriMap *map, KankeriPoint at) {
@@ -116,22 +129,22 @@ static bool is_beside_obstacle(const KankeriMap *map, KankeriPoint at) {
     return false;
 }
 
-static int habit_weight(const KankeriLevel *level, KankeriPoint at, int heading, KankeriAction action) {
+static int habit_weight(const KankeriWorld *world, KankeriPoint at, int heading, KankeriAction action) {
+    const KankeriLevel *level = &world->level;
     const KankeriMap *map = &level->map;
     if (action == KANKERI_WAIT)
         return is_beside_obstacle(map, at) ? level->habits.lurk : 1;
     if (action != KANKERI_FORWARD)
-        return leads_nearer(map, at, turned(heading, action)) ? level->habits.aim : 1;
+        return leads_nearer(world, at, turned(heading, action)) ? level->habits.aim : 1;
     if (!kankeri_is_open(map, kankeri_offset(at, heading, 1, 0)))
         return 0;
-    return leads_nearer(map, at, heading) ? level->habits.approach : 1;
+    return leads_nearer(world, at, heading) ? level->habits.approach : 1;
 }
 
 static void build_pose(KankeriWorld *world, KankeriPoint at, int heading) {
     const KankeriLevel *level = &world->level;
     KankeriPose *pose = &world->poses[kankeri_pose(kankeri_cell(at), heading)];
-    *pose =
-        (KankeriPose){.state = pose_state(&level->map, at, heading), .to_can = UNROUTED, .to_post = UNROUTED};
+    *pose = (KankeriPose){.state = pose_state(world, at, heading), .to_can = UNROUTED, .to_post = UNROUTED};
     build_view(level, at, heading, pose);
     KankeriPoint ahead = kankeri_offset(at, heading, 1, 0);
     uint64_t running[KANKERI_ACTIONS];
@@ -140,7 +153,7 @@ static void build_pose(KankeriWorld *world, KankeriPoint at, int heading) {
         bool moves = action == KANKERI_FORWARD && kankeri_is_open(&level->map, ahead);
         pose->next[action] =
             (uint16_t)kankeri_pose(kankeri_cell(moves ? ahead : at), turned(heading, action));
-        running[action] = total += (uint64_t)habit_weight(level, at, heading, action);
+        running[action] = total += (uint64_t)habit_weight(world, at, heading, action);
     }
     for (int action = 0; action < KANKERI_ACTIONS - 1; action++)
         pose->odds[action] = (uint32_t)((running[action] << 31) / total);
@@ -209,6 +222,7 @@ static void place_oni(KankeriWorld *world) {
 void kankeri_world_build(KankeriWorld *world, const KankeriLevel *level) {
     world->level = *level;
     world->can = kankeri_cell(level->map.can);
+    flood(&level->map, world->walk);
     for (int y = 0; y < level->map.height; y++)
         for (int x = 0; x < level->map.width; x++)
             for (int heading = 0; heading < KANKERI_HEADINGS; heading++)

@@ -14,7 +14,7 @@ enum {
 
 // What the oni knows besides its view, packed into one word. A module sees the word through a mask.
 typedef enum {
-    KANKERI_STATE_DISTANCE = 0x3f,   // from the can
+    KANKERI_STATE_DISTANCE = 0x3f,   // from the can; 63 stands for any more
     KANKERI_STATE_BEARING = 0xf00,   // of the can: ahead or behind, left or right
     KANKERI_STATE_HEADING = 0x3000,  // the oni's own
     KANKERI_STATE_PLAYERS = 0x70000, // how many are left
@@ -41,6 +41,8 @@ typedef struct {
     int can;
     int oni_start;
     int oni_heading; // KANKERI_HEADINGS for a random one
+    uint16_t
+        walk[KANKERI_CELLS]; // cells on the shortest way to the can, both ends counted; 0 if there is none
     KankeriPose poses[KANKERI_POSES];
     // By heading and the difference of cells: where in the view a cell's 2 bits are, or past them all.
     uint8_t view_shift[KANKERI_HEADINGS][2 * KANKERI_CELLS];
