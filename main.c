@@ -1,6 +1,7 @@
 #include "common/game.h"
 
 #include "worker/games/algo/algo.h"
+#include "worker/games/cards/cards.h"
 #include "worker/games/kankeri/kankeri.h"
 #include "worker/games/synthetic/synthetic.h"
 
@@ -8,6 +9,7 @@
 
 static const GameType *const games[] = {
     &algo_game,
+    &cards_game,
     &kankeri_game,
     &synthetic_game,
     NULL,

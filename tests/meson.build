@@ -28,6 +28,8 @@ system_benchmarks = [] # files
 # ---- results ----
 
 # ---- cards ----
+c_tests += [['conformance/test_cards_metastone.c', cards]]
+c_benchmarks += [['bench/bench_cards.c', cards]]
 
 # ---- tbs ----
 

@@ -2,5 +2,6 @@
 games = []
 
 subdir('games/algo')
+subdir('games/cards')
 subdir('games/kankeri')
 subdir('games/synthetic')

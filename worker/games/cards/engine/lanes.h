@@ -1,0 +1,206 @@
+// Operations on all lanes at once. Only this file knows about instruction sets.
+#pragma once
+
+#include "worker/games/cards/engine/engine.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#define INLINE static inline __attribute__((always_inline, unused))
+#define OUTLINE static __attribute__((noinline, unused))
+
+// One side's lanes, wide enough for scores.
+typedef int32_t Scores __attribute__((vector_size(32)));
+
+typedef enum { SIDE_ENEMY, SIDE_OWN } Side;
+
+INLINE int first_of(Group group) {
+    return __builtin_ctz(group);
+}
+
+INLINE int last_of(Group group) {
+    return 31 - __builtin_clz(group);
+}
+
+INLINE int count_of(Group group) {
+    return __builtin_popcount(group);
+}
+
+// Runs the statement that follows for each member of `group`, from the lowest bit up.
+#define EACH_BIT(member, group)                                                                              \
+    for (int member##_left = (int)(group), member;                                                           \
+         member##_left && ((member) = first_of((Group)member##_left), true);                                 \
+         member##_left &= member##_left - 1)
+
+// The member that has `n` members below it.
+INLINE int nth_of(Group group, unsigned n) {
+#ifdef __BMI2__
+    return first_of(_pdep_u32(1U << n, group));
+#else
+    for (; n > 0; n--)
+        group &= group - 1;
+    return first_of(group);
+#endif
+}
+
+// The same characters as the other player sees them.
+INLINE Group mirrored(Group group) {
+    return __builtin_bswap16((uint16_t)group);
+}
+
+INLINE Lanes splat(int value) {
+    return (Lanes){0} + (int16_t)value;
+}
+
+INLINE Lanes lane_bits(void) {
+    return (Lanes){1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, INT16_MIN};
+}
+
+#ifdef __AVX2__
+
+// Comparisons give all ones where they hold.
+INLINE Lanes greater(Lanes a, Lanes b) {
+    return a > b;
+}
+
+INLINE Lanes equal(Lanes a, Lanes b) {
+    return a == b;
+}
+
+INLINE Lanes least(Lanes a, Lanes b) {
+    return (Lanes)_mm256_min_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE Lanes most(Lanes a, Lanes b) {
+    return (Lanes)_mm256_max_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE __m128i half(Lanes lanes, Side side) {
+    return side == SIDE_OWN ? _mm256_extracti128_si256((__m256i)lanes, 1)
+                            : _mm256_castsi256_si128((__m256i)lanes);
+}
+
+// The lanes that are negative, as those of a comparison that holds are.
+INLINE Group group_of(Lanes lanes) {
+    return (Group)_mm_movemask_epi8(_mm_packs_epi16(half(lanes, SIDE_ENEMY), half(lanes, SIDE_OWN)));
+}
+
+INLINE bool any_has(Lanes lanes, int bits) {
+    return !_mm256_testz_si256((__m256i)lanes, (__m256i)splat(bits));
+}
+
+INLINE Lanes sides_swapped(Lanes lanes) {
+    return (Lanes)_mm256_permute2x128_si256((__m256i)lanes, (__m256i)lanes, 1);
+}
+
+INLINE Scores widened(Lanes lanes, Side side) {
+    return (Scores)_mm256_cvtepi16_epi32(half(lanes, side));
+}
+
+INLINE Group scores_above(Scores scores, int32_t bar) {
+    return (Group)_mm256_movemask_ps((__m256)(scores > bar));
+}
+
+INLINE int32_t total(Scores scores) {
+    __m128i sum = _mm_add_epi32(half((Lanes)scores, SIDE_ENEMY), half((Lanes)scores, SIDE_OWN));
+    sum = _mm_add_epi32(sum, _mm_unpackhi_epi64(sum, sum));
+    return _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 1)));
+}
+
+INLINE Group slots_of(Slots slots) {
+    return (Group)_mm_movemask_epi8((__m128i)slots);
+}
+
+#else
+
+// Compilers split arithmetic on long vectors into short ones, but would compare them one lane at a time.
+typedef uint16_t Bits __attribute__((vector_size(32)));
+
+INLINE Lanes greater(Lanes a, Lanes b) {
+    return (Lanes)((Bits)b - (Bits)a) >> 15;
+}
+
+INLINE Lanes equal(Lanes a, Lanes b) {
+    Bits difference = (Bits)(a ^ b);
+    return (Lanes)(~difference & (difference - 1)) >> 15;
+}
+
+INLINE Lanes least(Lanes a, Lanes b) {
+    return a ^ ((a ^ b) & greater(a, b));
+}
+
+INLINE Lanes most(Lanes a, Lanes b) {
+    return b ^ ((a ^ b) & greater(a, b));
+}
+
+INLINE Group group_of(Lanes lanes) {
+    Bits bits = (Bits)((lanes >> 15) & lane_bits());
+    uint16_t group = 0;
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        group |= bits[lane];
+    return group;
+}
+
+INLINE bool any_has(Lanes lanes, int bits) {
+    return group_of(equal(lanes & splat(bits), splat(0))) != EVERYONE;
+}
+
+INLINE Lanes sides_swapped(Lanes lanes) {
+    return __builtin_shufflevector(lanes, lanes, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7);
+}
+
+INLINE Scores widened(Lanes lanes, Side side) {
+    Scores scores;
+    for (int i = 0; i < SIDE_LANES; i++)
+        scores[i] = lanes[side * SIDE_LANES + i];
+    return scores;
+}
+
+INLINE Group scores_above(Scores scores, int32_t bar) {
+    Group group = 0;
+    for (int i = 0; i < SIDE_LANES; i++)
+        group |= (Group)(scores[i] > bar) << i;
+    return group;
+}
+
+INLINE int32_t total(Scores scores) {
+    int32_t sum = 0;
+    for (int i = 0; i < SIDE_LANES; i++)
+        sum += scores[i];
+    return sum;
+}
+
+INLINE Group slots_of(Slots slots) {
+    return group_of(__builtin_convertvector(slots, Lanes));
+}
+
+#endif
+
+// All ones in the lanes of `group`.
+INLINE Lanes lanes_of(Group group) {
+    return equal(splat((int)group) & lane_bits(), lane_bits());
+}
+
+// All ones in the lanes that have all of `bits`.
+INLINE Lanes having(Lanes lanes, int bits) {
+    return equal(lanes & splat(bits), splat(bits));
+}
+
+// The lanes that have any of `bits`.
+INLINE Group group_with(Lanes lanes, int bits) {
+    return group_of(equal(lanes & splat(bits), splat(0))) ^ EVERYONE;
+}
+
+INLINE void assign(Lanes *lanes, Lanes where, Lanes values) {
+    *lanes = (*lanes & ~where) | (values & where);
+}
+
+INLINE void increase(Lanes *lanes, Lanes amounts) {
+    *lanes = most(least(*lanes + amounts, splat(STAT_LIMIT)), splat(-STAT_LIMIT));
+}
+
+INLINE int sum_over(Lanes lanes, Group group) {
+    lanes &= lanes_of(group);
+    return total(widened(lanes + sides_swapped(lanes), SIDE_ENEMY));
+}

@@ -1,0 +1,381 @@
+// The value player: of all lines of up to three actions, it begins the first that scores best.
+//
+// Four things make this quick, and none changes what the best line is worth:
+// - Actions that differ only in which of two alike minions, cards or places they use are tried once.
+// - Of two actions that do not affect each other, only one order opens a line.
+// - A last action is tried only if its bound (appraise.h) beats the best line so far.
+// - A line that leaves nothing more to find is followed without searching again.
+// It also never harms its own side or helps the other, unless a trigger is there to reward that.
+//
+// Chance is sampled, not averaged, so the best line is a lucky one, and the more so the more paths lead to
+// it. An action with chance in it is therefore sampled again for the paths that were merged into its own.
+#pragma once
+
+#include "worker/games/cards/engine/appraise.h"
+#include "worker/games/cards/engine/imagine.h"
+
+enum { SEARCH_DEPTH = 3, SAMPLE_LIMIT = 4 };
+
+typedef struct {
+    Action actions[SEARCH_DEPTH];
+    int length;
+    int certain; // how many of the actions come before any chance
+    int32_t score;
+} Line;
+
+typedef struct {
+    Table table;
+    const Player *player;
+    Action path[SEARCH_DEPTH];
+    Line best;
+} Search;
+
+// What the first action of a line makes needless as the second, because the other order was tried.
+typedef struct {
+    Group attackers;
+    Group defenders;
+    Group slots;
+    Group touched;     // actions that involve these lanes are tried all the same
+    bool wants_bodies; // so are cards that bring minions
+} Covered;
+
+// How a board was reached.
+typedef struct {
+    int paths;
+    int certain;
+} Route;
+
+OUTLINE void explore_second(Search *search, const Board *board, Route route, const Covered *covered);
+OUTLINE void explore_third(Search *search, const Board *board, Route route);
+
+INLINE void offer_line(Search *search, int32_t score, int length, Route route) {
+    if (score <= search->best.score)
+        return;
+    memcpy(search->best.actions, search->path, sizeof search->path);
+    search->best.length = length;
+    search->best.certain = route.certain;
+    search->best.score = score;
+}
+
+OUTLINE int32_t score_board(const Search *search, const Board *board) {
+    if (board->fallen)
+        return final_score(board->fallen);
+    return appraise(board, search->table.match, search->player->weights).score;
+}
+
+// Leaves out the choices that only harm the own side or help the other, if any others remain.
+INLINE Group sensible(const Board *board, const MatchCard *card, Group choices) {
+    Group kept = card->habits.sensible | 1U << NO_LANE;
+    if (RICH) {
+        int rewarding = 1 << EVENT_TAKES_DAMAGE | 1 << EVENT_DIES;
+        kept |= any_has(board->listens, LISTENS_WIDELY | 1 << EVENT_HEALED) ? EVERYONE : 0;
+        kept |= group_with(board->listens, rewarding);
+    }
+    return choices & kept ? choices & kept : choices;
+}
+
+// Whether a lane's position can come to matter in this turn.
+INLINE bool places_matter(const Board *board, const Match *match) {
+    if (!RICH || !match->positional)
+        return false;
+    const Hand *hand = &board->hands[board->mover];
+    bool matter = false;
+    EACH_BIT (lane, group_with(board->listens, -1) & OWN_MINIONS)
+        matter |= match->cards[board->card[lane]].habits.positional;
+    EACH_BIT (slot, cards_held(hand))
+        matter |= card_in_slot(match, hand, slot)->habits.positional;
+    return matter;
+}
+
+// The minions that are as good as the one in `lane` for any purpose, itself included.
+INLINE Group twins_of(const Board *board, const Match *match, int lane) {
+    Lanes differences = (board->attack ^ board->attack[lane]) | (board->health ^ board->health[lane]) |
+                        (board->traits ^ board->traits[lane]) | (board->attacks ^ board->attacks[lane]) |
+                        (board->spell_damage ^ board->spell_damage[lane]) |
+                        (board->max_health ^ board->max_health[lane]);
+    if (RICH && match->rich)
+        differences |= (board->card ^ board->card[lane]) | (board->marks ^ board->marks[lane]) |
+                       (board->boost ^ board->boost[lane]);
+    Group row = 1U << lane & MINIONS ? lanes_on(side_of(lane)) & MINIONS : 0;
+    return (group_of(equal(differences, splat(0))) & row) | 1U << lane;
+}
+
+// Takes the first of `*group` and its twins out of it, and gives them.
+INLINE Group take_twins(const Board *board, const Match *match, Group *group) {
+    Group twins = *group & (*group - 1) ? twins_of(board, match, first_of(*group)) & *group : *group;
+    *group &= ~twins;
+    return twins;
+}
+
+// The battlecry target that scores best straight away, the leftmost of its row on a tie.
+OUTLINE int aim_battlecry(Search *search, const Board *board, Action action, Group choices) {
+    int best = first_of(choices);
+    int32_t best_score = INT32_MIN;
+    if (count_of(choices) == 1)
+        return best;
+    while (choices) {
+        Group twins = take_twins(board, search->table.match, &choices);
+        int target = first_of(twins);
+        EACH_BIT (twin, twins)
+            target = board->place[twin] < board->place[target] ? twin : target;
+        Board after;
+        copy_board(&after, board);
+        action.target = (uint8_t)target;
+        int lane = begin_card(&after, &search->table, action);
+        if (search->player->aims_before_deaths)
+            after.fallen = dying(&after) & HEROES;
+        else
+            finish_card(&after, &search->table, lane);
+        int32_t score = score_board(search, &after);
+        if (score > best_score || (score == best_score && side_of(target) == side_of(best) &&
+                                   board->place[target] < board->place[best])) {
+            best = target;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+INLINE Group changed_lanes(const Board *before, const Board *after) {
+    Lanes differences = (before->attack ^ after->attack) | (before->health ^ after->health) |
+                        (before->traits ^ after->traits);
+    return (group_of(equal(differences, splat(0))) ^ EVERYONE) | (before->present ^ after->present);
+}
+
+// Of the first actions `tried` before `action`, those that commute with it.
+INLINE Covered find_covered(const Search *search, const Board *before, const Board *after, Action action,
+                            Covered tried) {
+    if (action.kind == ACTION_ATTACK) {
+        // Two attacks on one defender commute, unless the first only takes its shield.
+        Group shared = before->traits[action.target] & TRAIT_SHIELD ? 0 : 1U << action.target;
+        tried.touched = (changed_lanes(before, after) & ~shared) | 1U << action.source;
+        return tried;
+    }
+    const Hand *hand = &before->hands[before->mover];
+    const Habits *habits = &card_in_slot(search->table.match, hand, action.source)->habits;
+    if (habits->reads)
+        return (Covered){0};
+    if (habits->enables)
+        tried.slots = 0;
+    tried.touched = changed_lanes(before, after) | (habits->reach & MINIONS & before->present);
+    tried.slots &= after->hands[after->mover].held & hand->held & ~(1U << action.source);
+    tried.slots &= slots_of(after->hands[after->mover].cards == hand->cards);
+    tried.wants_bodies = (habits->reach & OWN_MINIONS) != 0;
+    return tried;
+}
+
+// Tries `action` as number `ply` of a line, and whatever can follow it.
+INLINE void try_action(Search *search, const Board *board, int ply, Action action, Route route,
+                       const Covered *tried) {
+    Table *table = &search->table;
+    int samples = route.paths < SAMPLE_LIMIT ? route.paths : SAMPLE_LIMIT;
+    search->path[ply] = action;
+    for (bool chance = true; chance && samples > 0 && search->best.score < SCORE_WIN; samples--) {
+        unsigned rolls = table->rolls;
+        unsigned fired = table->fired;
+        Board after;
+        copy_board(&after, board);
+        perform(&after, table, action);
+        chance = table->rolls != rolls;
+        Route next = {chance ? 1 : route.paths, route.certain + (!chance && route.certain == ply)};
+        if (ply == SEARCH_DEPTH - 1 || after.fallen) {
+            offer_line(search, score_board(search, &after), ply + 1, next);
+        } else if (ply == 0) {
+            Covered covered = {0};
+            if (table->fired == fired)
+                covered = find_covered(search, board, &after, action, *tried);
+            explore_second(search, &after, next, &covered);
+        } else {
+            explore_third(search, &after, next);
+        }
+    }
+}
+
+// One board of the search.
+typedef struct {
+    const Board *board;
+    int ply;
+    Route route;
+    Options options;
+    Covered covered; // at the first ply, what has been tried so far
+    Appraisal appraisal;
+    Prospects prospects; // only at the last ply
+    int32_t ending;      // the score for ending the turn
+} Node;
+
+// What a last action must gain, and more. Ending the turn comes last, so it loses ties.
+INLINE int32_t gain_needed(const Search *search, const Node *node) {
+    int32_t bar = search->best.score >= node->ending ? search->best.score : node->ending - 1;
+    return (bar < SCORE_WIN / 2 ? bar : SCORE_WIN / 2) - node->appraisal.score;
+}
+
+INLINE Route widened_route(Route route, int paths) {
+    return (Route){route.paths * paths, route.certain};
+}
+
+INLINE void explore_attacks(Search *search, Node *node) {
+    const Board *board = node->board;
+    const Match *match = search->table.match;
+    Covered *covered = &node->covered;
+    for (Group attackers = node->options.attackers; attackers;) {
+        int attacker = first_of(attackers);
+        Group defenders = defenders_for(&node->options, attacker);
+        if (node->ply == SEARCH_DEPTH - 1)
+            defenders &= promising_defenders(board, &node->appraisal, &node->prospects,
+                                             search->player->weights, attacker, gain_needed(search, node));
+        else if (node->ply > 0 && (covered->attackers & ~covered->touched) >> attacker & 1)
+            defenders &= ~covered->defenders | covered->touched;
+        if (!defenders) {
+            attackers &= attackers - 1;
+            continue;
+        }
+        Group alike = take_twins(board, match, &attackers);
+        while (defenders) {
+            Group targets = take_twins(board, match, &defenders);
+            try_action(search, board, node->ply, attack_action(attacker, first_of(targets)),
+                       widened_route(node->route, count_of(alike) * count_of(targets)), covered);
+        }
+        if (node->ply == 0)
+            covered->attackers |= alike;
+    }
+}
+
+// The targets of a card that the search has reason to try, NO_LANE among them for a card without any.
+INLINE Group open_targets(const Search *search, const Node *node, const MatchCard *card, int slot) {
+    const Group all = EVERYONE | 1U << NO_LANE;
+    const Covered *covered = &node->covered;
+    const Habits *habits = &card->habits;
+    if (node->ply == SEARCH_DEPTH - 1)
+        return promising_targets(node->board, &node->appraisal, &node->prospects, search->player->weights,
+                                 card, gain_needed(search, node));
+    if (node->ply == 0 || !(covered->slots >> slot & 1) || habits->reads || habits->draws ||
+        (habits->reach & covered->touched) || (habits->summons && covered->wants_bodies))
+        return all;
+    return card->card.type == CARD_MINION ? 0 : covered->touched;
+}
+
+INLINE void explore_card(Search *search, Node *node, const MatchCard *card, int slot, Route route) {
+    const Board *board = node->board;
+    const Match *match = search->table.match;
+    Group open = open_targets(search, node, card, slot);
+    if (!open)
+        return;
+    Group ways = ways_to_play(board, match, card);
+    bool minion = card->card.type == CARD_MINION;
+    Group choices = battlecry_choices(board, match, card);
+    if (!minion) {
+        ways = sensible(board, card, ways) & open;
+    } else if (!places_matter(board, match)) {
+        route = widened_route(route, count_of(ways));
+        ways &= OWN_HERO;
+    }
+    while (ways) {
+        Group alike = minion ? ways & -ways : take_twins(board, match, &ways);
+        Action action = card_action(card, slot, first_of(alike));
+        ways &= ~alike;
+        if (choices)
+            action.target = (uint8_t)aim_battlecry(search, board, action, sensible(board, card, choices));
+        try_action(search, board, node->ply, action, widened_route(route, count_of(alike)), &node->covered);
+    }
+}
+
+INLINE void explore_cards(Search *search, Node *node) {
+    const Hand *hand = &node->board->hands[node->board->mover];
+    for (Group slots = node->options.slots; slots;) {
+        int slot = first_of(slots);
+        Group copies = slots & slots_of(hand->cards == hand->cards[slot]);
+        slots &= ~copies;
+        explore_card(search, node, card_in_slot(search->table.match, hand, slot), slot,
+                     widened_route(node->route, count_of(copies)));
+        if (node->ply == 0)
+            node->covered.slots |= copies;
+    }
+}
+
+OUTLINE int32_t score_after_turn(Search *search, const Board *board) {
+    Board after = *board;
+    end_turn(&after, &search->table);
+    return score_board(search, &after);
+}
+
+INLINE void explore(Search *search, const Board *board, int ply, Route route, const Covered *covered) {
+    const int32_t *weights = search->player->weights;
+    Node node;
+    node.board = board;
+    node.ply = ply;
+    node.route = route;
+    node.options = find_options(board);
+    node.covered = ply == 1 ? *covered : (Covered){.defenders = node.options.defenders};
+    node.appraisal = appraise(board, search->table.match, weights);
+    node.ending = node.appraisal.score;
+    if (RICH && any_has(board->listens, 1 << EVENT_TURN_ENDS))
+        node.ending = score_after_turn(search, board);
+    if (node.options.attackers | node.options.slots) {
+        if (ply == SEARCH_DEPTH - 1)
+            node.prospects = find_prospects(board, &node.appraisal, weights);
+        explore_attacks(search, &node);
+        explore_cards(search, &node);
+    }
+    search->path[ply] = end_action();
+    offer_line(search, node.ending, ply + 1, (Route){1, route.certain + (route.certain == ply)});
+}
+
+OUTLINE void explore_third(Search *search, const Board *board, Route route) {
+    explore(search, board, 2, route, NULL);
+}
+
+OUTLINE void explore_second(Search *search, const Board *board, Route route, const Covered *covered) {
+    explore(search, board, 1, route, covered);
+}
+
+// No turn from here has more actions than this.
+INLINE int most_actions_left(const Board *board, const Match *match, const Options *options) {
+    const Hand *hand = &board->hands[board->mover];
+    if (RICH && any_has(board->listens, -1))
+        return ACTION_LIMIT;
+    bool extends = false;
+    EACH_BIT (slot, options->slots)
+        extends |= card_in_slot(match, hand, slot)->habits.extends;
+    Group cheap = options->slots & ~slots_of(hand->costs > (int8_t)(hand->mana / 2));
+    int cards = cheap ? count_of(options->slots) : options->slots != 0;
+    Group awake = group_of(greater(board->attack, splat(0))) ^ OWN_MINIONS;
+    return extends ? ACTION_LIMIT
+                   : cards + sum_over(board->attacks,
+                                      options->attackers | (awake & OWN_MINIONS & board->present));
+}
+
+OUTLINE void search_line(const Board *board, const Table *table, Rng *rng, Line *line) {
+    Search search;
+    Board guessed;
+    imagine_table(&search.table, table, rng);
+    search.player = &table->match->seats[board->mover].player;
+    search.best.score = SCORE_LOSS - 1;
+    memset(search.path, 0, sizeof search.path);
+    if (RICH && table->match->spies) {
+        guessed = *board;
+        guess_enemy_hand(&guessed, &search.table);
+        board = &guessed;
+    }
+    explore(&search, board, 0, (Route){1, 0}, NULL);
+    *line = search.best;
+}
+
+// What the player remembers between the actions of a turn.
+typedef struct {
+    Line line;
+    int done; // how many actions of the line have been made
+} Plan;
+
+INLINE Action value_action(const Board *board, const Table *table, Rng *rng, Plan *plan) {
+    Options options = find_options(board);
+    if (!(options.attackers | options.slots))
+        return end_action();
+    const Line *line = &plan->line;
+    bool settled = plan->done > 0 && plan->done < line->length && line->certain == line->length &&
+                   most_actions_left(board, table->match, &options) <= SEARCH_DEPTH - plan->done;
+    if (!settled) {
+        search_line(board, table, rng, &plan->line);
+        plan->done = 0;
+    }
+    return line->actions[plan->done++];
+}

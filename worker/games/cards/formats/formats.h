@@ -1,0 +1,11 @@
+// The file formats of a card set. Each reader fills an empty set.
+#pragma once
+
+#include "worker/games/cards/card_set.h"
+
+bool read_card_json(CardSet *set, const Input *file, GError **error);
+bool read_card_sheet(CardSet *set, const Input *file, GError **error);
+// Both lists are of Input. A card that cannot be read is marked as refused, and is no error yet. Under
+// `repeat_hits`, a spell for several random targets can pick one twice, as it does in MetaStone.
+bool read_metastone(CardSet *set, const GPtrArray *cards, const GPtrArray *decks, bool repeat_hits,
+                    GError **error);
