@@ -3,6 +3,7 @@
 #include "worker/games/algo/algo.h"
 #include "worker/games/cards/cards.h"
 #include "worker/games/kankeri/kankeri.h"
+#include "worker/games/shanghai/shanghai.h"
 #include "worker/games/synthetic/synthetic.h"
 
 #include <stdio.h>
@@ -11,6 +12,7 @@ static const GameType *const games[] = {
     &algo_game,
     &cards_game,
     &kankeri_game,
+    &shanghai_game,
     &synthetic_game,
     NULL,
 };

@@ -34,6 +34,15 @@ c_benchmarks += [['bench/bench_cards.c', cards]]
 # ---- tbs ----
 
 # ---- shanghai ----
+c_tests += [
+  ['unit/test_shanghai_files.c', shanghai],
+  ['unit/test_shanghai_game.c', shanghai],
+  ['unit/test_shanghai_memory.c', shanghai],
+  ['unit/test_shanghai_rules.c', shanghai],
+  ['conformance/test_shanghai_layouts.c', shanghai],
+  ['conformance/test_shanghai_rates.c', shanghai],
+]
+c_benchmarks += [['bench/bench_shanghai.c', shanghai]]
 
 # ---- algo and kankeri ----
 c_tests += [

@@ -4,4 +4,5 @@ games = []
 subdir('games/algo')
 subdir('games/cards')
 subdir('games/kankeri')
+subdir('games/shanghai')
 subdir('games/synthetic')
