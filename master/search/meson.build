@@ -1,5 +1,6 @@
 master_sources += files(
   'ga.c',
+  'hill_climb.c',
   'optimisers.c',
   'search.c',
 )

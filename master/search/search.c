@@ -45,6 +45,12 @@ int64_t generation_new_individual(Generation *generation) {
     return ++generation->last_individual;
 }
 
+int64_t generation_start_individual(Generation *generation) {
+    const Space *space = &generation->problem->spec->space;
+    bool original = !memcmp(generation->problem->start, space->original, sizeof(double) * space->count);
+    return original ? ORIGINAL_INDIVIDUAL : generation_new_individual(generation);
+}
+
 static bool played_in_full(const Trial *trial, const Spec *spec) {
     for (int i = 0; i < spec->scenario_count; i++)
         if (!spec->scenarios[i].held_out && !trial->spans[i].count)

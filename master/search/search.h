@@ -18,6 +18,11 @@ typedef struct {
 // The number of scenarios that the search plays.
 int problem_scenarios(const Problem *problem);
 
+// False if the game would surely refuse the individual.
+static inline bool space_allows(const Space *space, const double *values) {
+    return !space->genome || !space->genome->allows || space->genome->allows(space, values);
+}
+
 // Games of one scenario. Trials that play the same games meet the same luck.
 typedef struct {
     int64_t first, count;
@@ -53,6 +58,8 @@ typedef struct {
 Trial *generation_add(Generation *generation, int64_t individual, const double *values, Span span);
 // A number for an individual that has not been tried before.
 int64_t generation_new_individual(Generation *generation);
+// The number for Problem.start, to be taken once: the original's, if that is where the search starts.
+int64_t generation_start_individual(Generation *generation);
 // Derives a played trial's metrics, terms and fitness from its tally.
 void trial_score(Trial *trial, const Problem *problem);
 // Whether one result is better than another: by violation first, then by fitness.
