@@ -11,7 +11,7 @@
 static const MemoryModel *const good = &built_in_memories[1];
 static const MemoryModel *const poor = &built_in_memories[2];
 static const FitSettings settings = {
-    .step = 0.01, .forest = {.trees = 30, .features_per_split = 4}, .seed = 1};
+    .step = 0.01, .forest = {.trees = 30, .features_per_split = 4, .smallest_leaf = 1}, .seed = 1};
 
 static void assert_strengths(const MemoryModel *model, const double *after_two, const double *after_three) {
     Memory memory;

@@ -138,8 +138,9 @@ static bool check_request(const GPtrArray *games, const FitSettings *settings, G
     if (!(settings->step >= 1e-6 && settings->step <= 1.0 / GRID_POINTS))
         return fail_input(error, "--step must be from 0.000001 to 0.1");
     if (settings->forest.trees < 1 || settings->forest.trees > MAX_TREES ||
-        settings->forest.features_per_split < 1)
-        return fail_input(error, "--trees must be from 1 to %d, and --features at least 1", MAX_TREES);
+        MIN(settings->forest.features_per_split, settings->forest.smallest_leaf) < 1)
+        return fail_input(error, "--trees must be from 1 to %d, and --features and --leaf at least 1",
+                          MAX_TREES);
     const LoggedGame *first = games->pdata[0];
     bool surveyed = false;
     for (guint i = 0; i < games->len; i++) {
@@ -159,7 +160,8 @@ bool shanghai_fit_command(G_GNUC_UNUSED Host *host, const char *const *arguments
     g_autofree char *player = NULL;
     gboolean json = FALSE;
     gboolean force = FALSE;
-    FitSettings settings = {.step = 0.01, .forest = {.trees = 100, .features_per_split = 4}, .seed = 1};
+    FitSettings settings = {
+        .step = 0.01, .forest = {.trees = 100, .features_per_split = 4, .smallest_leaf = 1}, .seed = 1};
     Bounds bounds = {.good_player = 0.55, .good_game = 0.7, .poor_game = 0.3, .worst_game = 0.1};
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "Write the fitted models to this folder", "DIR"},
@@ -171,6 +173,8 @@ bool shanghai_fit_command(G_GNUC_UNUSED Host *host, const char *const *arguments
         {"trees", 0, 0, G_OPTION_ARG_INT, &settings.forest.trees, "Trees in a forest (100)", "N"},
         {"features", 0, 0, G_OPTION_ARG_INT, &settings.forest.features_per_split,
          "Features tried at each split (4)", "N"},
+        {"leaf", 0, 0, G_OPTION_ARG_INT, &settings.forest.smallest_leaf, "The fewest examples in a leaf (1)",
+         "N"},
         {"seed", 0, 0, G_OPTION_ARG_INT64, &settings.seed, "The same seed gives the same forests (1)", "N"},
         {"good-player", 0, 0, G_OPTION_ARG_DOUBLE, &bounds.good_player,
          "The least hit rate of a good player (0.55)", "X"},

@@ -48,16 +48,16 @@ void draw_deal_text(const Layout *layout, const Kind *deal, GString *out) {
     }
 }
 
-enum { CELL_COLUMNS = 4 };
+enum { CELL_COLUMNS = 3 };
 
 // The kind and the level above; below, the number of a tile that is free.
 static void paint_tile(const Canvas *canvas, const Match *match, int tile) {
     const Layout *layout = match->board.layout;
     Position at = layout->position[tile];
     char text[2 * CELL_COLUMNS + 1];
-    g_snprintf(text, sizeof text, "|%-3s %-3d", kind_name(match->board.deal[tile], layout->kinds).text, at.z);
+    g_snprintf(text, sizeof text, "|%-3s%-2d", kind_name(match->board.deal[tile], layout->kinds).text, at.z);
     canvas_put(canvas, CELL_COLUMNS * at.x, at.y, text);
-    g_snprintf(text, sizeof text, match_is_free(match, (Tile)tile) ? "|#%d_____" : "|_______", tile + 1);
+    g_snprintf(text, sizeof text, match_is_free(match, (Tile)tile) ? "|#%d___" : "|_____", tile + 1);
     canvas_put(canvas, CELL_COLUMNS * at.x, at.y + 1, text);
 }
 

@@ -50,8 +50,8 @@ static double impurity(int stored, int count) {
 }
 
 // Puts a split on `feature` into `best` if it leaves less impurity than `least`.
-static void try_feature(const ForestExample *examples, int count, int stored, int feature, Node *best,
-                        double *least) {
+static void try_feature(const ForestExample *examples, int count, int stored, int feature, int smallest_leaf,
+                        Node *best, double *least) {
     int seen[MOST_VALUE + 1][2] = {{0}};
     for (int i = 0; i < count; i++)
         seen[feature_value(examples[i].input, feature)][examples[i].stored]++;
@@ -60,9 +60,9 @@ static void try_feature(const ForestExample *examples, int count, int stored, in
     for (int limit = 0;; limit++) {
         low_count += seen[limit][0] + seen[limit][1];
         low_stored += seen[limit][1];
-        if (low_count == count)
+        if (count - low_count < smallest_leaf)
             return;
-        if (low_count == 0)
+        if (low_count < smallest_leaf)
             continue;
         double left = impurity(low_stored, low_count) + impurity(stored - low_stored, count - low_count);
         if (left < *least) {
@@ -72,7 +72,7 @@ static void try_feature(const ForestExample *examples, int count, int stored, in
     }
 }
 
-// Tries a few features at random, and more if none of those tells any two examples apart.
+// Tries a few features at random, and more if none of those can split the examples.
 static Node choose_node(Training *training, const ForestExample *examples, int count) {
     int stored = 0;
     for (int i = 0; i < count; i++)
@@ -88,7 +88,7 @@ static Node choose_node(Training *training, const ForestExample *examples, int c
         int feature = training->features[index];
         training->features[index] = training->features[tried];
         training->features[tried] = feature;
-        try_feature(examples, count, stored, feature, &best, &least);
+        try_feature(examples, count, stored, feature, training->shape.smallest_leaf, &best, &least);
     }
     return best;
 }

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     int trees;
     int features_per_split;
+    int smallest_leaf; // in examples
 } ForestShape;
 
 typedef struct Forest Forest;

@@ -256,21 +256,34 @@ static uint32_t offer_of(const View *view, Move move) {
     return first / 4 << 4 | 1U << first % 4 | 1U << view->slot_of[move.second] % 4;
 }
 
+// Stops at `enough`. Fillings that fail move to the front of `order`: they are the likeliest to stop the next
+// move early as well.
+static int count_failures(Lookahead *lookahead, Filling **order, Move move, int index, int enough) {
+    uint32_t offer = offer_of(&lookahead->view, move);
+    int failures = 0;
+    for (int i = 0; i < lookahead->count && failures < enough; i++) {
+        Filling *filling = order[i];
+        filling->cleared[index] = !filling->hopeless && clears(lookahead, filling, offer, index);
+        if (!filling->cleared[index]) {
+            order[i] = order[failures];
+            order[failures++] = filling;
+        }
+    }
+    return failures;
+}
+
 int lookahead_best(Lookahead *lookahead, const Match *match, const Move *moves, int count, Rng *rng) {
     observe(&lookahead->view, match);
-    for (int i = 0; i < lookahead->count; i++)
-        guess(lookahead, &lookahead->fillings[i], rng);
+    Filling *order[MAX_FILLINGS];
+    for (int i = 0; i < lookahead->count; i++) {
+        order[i] = &lookahead->fillings[i];
+        guess(lookahead, order[i], rng);
+    }
     // A move is dropped as soon as it has failed as often as the best one, since it can no longer win.
     int best = 0;
     int fewest_failures = lookahead->count + 1;
     for (int index = 0; index < count; index++) {
-        uint32_t offer = offer_of(&lookahead->view, moves[index]);
-        int failures = 0;
-        for (int i = 0; i < lookahead->count && failures < fewest_failures; i++) {
-            Filling *filling = &lookahead->fillings[i];
-            filling->cleared[index] = !filling->hopeless && clears(lookahead, filling, offer, index);
-            failures += !filling->cleared[index];
-        }
+        int failures = count_failures(lookahead, order, moves[index], index, fewest_failures);
         if (failures < fewest_failures) {
             fewest_failures = failures;
             best = index;
