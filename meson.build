@@ -30,10 +30,21 @@ sqlite = dependency('sqlite3', version: '>=3.38', include_type: 'system')
 # Ask mpicc, not pkg-config, which would silently prefer the system's MPI to the site's.
 mpi = dependency('mpi', language: 'c', method: 'config-tool', include_type: 'system')
 
+# Local runs must use the mpirun that belongs to that mpicc.
+fs = import('fs')
+mpicc = run_command('sh', '-c', 'command -v "${MPICC:-mpicc}"', check: true).stdout().strip()
+configure_file(
+  output: 'build_config.h',
+  configuration: {
+    'PLAYFARM_VERSION': '"@0@"'.format(meson.project_version()),
+    'MPIRUN_PATH': '"@0@"'.format(fs.parent(mpicc) / 'mpirun'),
+  },
+)
+
 subdir('common')
 subdir('master')
 subdir('worker')
 
-playfarm = executable('playfarm', 'main.c', dependencies: [common, games], install: true)
+playfarm = executable('playfarm', 'main.c', dependencies: [common, master, worker, games], install: true)
 
 subdir('tests')

@@ -21,3 +21,9 @@ common_lib = static_library(
   dependencies: [glib, libm, cjson, sleef, xxhash],
 )
 common = declare_dependency(link_with: common_lib, include_directories: root, dependencies: [glib, libm])
+
+# Apart, so that games and their tests do not link MPI.
+link = declare_dependency(
+  link_with: static_library('link', 'link.c', dependencies: [common, mpi, xxhash]),
+  dependencies: [threads],
+)

@@ -29,6 +29,13 @@ int space_find(const Space *space, const char *name) {
     return -1;
 }
 
+bool space_holds(const Space *space, const double *values) {
+    bool holds = true;
+    for (int i = 0; i < space->count; i++)
+        holds &= values[i] >= space->parameters[i].least && values[i] <= space->parameters[i].most;
+    return holds;
+}
+
 // Rounds to the power of ten that is about a millionth of `magnitude`, or at most 1.
 static double round_finely(double value, double magnitude) {
     double scale = 1;

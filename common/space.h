@@ -62,6 +62,9 @@ void space_finish(Space *space);
 // The index of a parameter, whatever the case of its name, or -1.
 int space_find(const Space *space, const char *name);
 
+// Whether every value is one that the game can play.
+bool space_holds(const Space *space, const double *values);
+
 // The nearest value that the search may try. Reals keep about six digits, so a patch is readable.
 double parameter_snap(const Parameter *parameter, double value);
 // A uniform draw from the range.

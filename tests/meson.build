@@ -58,7 +58,6 @@ c_benchmarks += [['bench/bench_algo.c', algo], ['bench/bench_kankeri.c', kankeri
 
 # ---- end of the areas ----
 
-fs = import('fs')
 foreach entry : c_tests
   name = fs.stem(entry[0])
   test(name, executable(name, entry[0], dependencies: [support, entry[1]]), env: test_env, timeout: 300)

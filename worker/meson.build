@@ -1,3 +1,5 @@
+worker = declare_dependency(link_with: static_library('worker', 'worker.c', dependencies: [common, link]))
+
 # Each game's meson.build declares a dependency named after it (`cards`) and adds it to `games`.
 games = []
 

@@ -1,0 +1,15 @@
+// The table of commands, and finding the one that the arguments name.
+#pragma once
+
+#include "master/cli/session.h"
+
+bool command_check(Host *host, const char *const *arguments, GError **error);
+bool command_resume(Host *host, const char *const *arguments, GError **error);
+bool command_run(Host *host, const char *const *arguments, GError **error);
+bool command_show(Host *host, const char *const *arguments, GError **error);
+bool command_simulate(Host *host, const char *const *arguments, GError **error);
+
+// Whether the arguments (those after the program's name) ask for a command that needs workers.
+bool commands_need_farm(const GameType *const *games, const char *const *arguments);
+// Does what they ask.
+bool commands_run(Session *session, const char *const *arguments, GError **error);

@@ -1,0 +1,43 @@
+#include "master/experiment/finding.h"
+
+#include <math.h>
+#include <string.h>
+
+static void finding_free(void *data) {
+    Finding *finding = data;
+    g_free(finding->role);
+    g_free(finding->label);
+    measurement_free(finding->measurement);
+    g_free(finding);
+}
+
+GPtrArray *findings_new(void) {
+    return g_ptr_array_new_with_free_func(finding_free);
+}
+
+Finding *findings_add(GPtrArray *findings, const char *role, const char *label, int64_t individual,
+                      Measurement *measurement) {
+    Finding *finding = g_new(Finding, 1);
+    *finding = (Finding){g_strdup(role), g_strdup(label), individual, measurement, {NAN, NAN, NAN}};
+    g_ptr_array_add(findings, finding);
+    return finding;
+}
+
+Finding *findings_get(const GPtrArray *findings, const char *role) {
+    for (guint i = 0; i < findings->len; i++)
+        if (strcmp(((const Finding *)findings->pdata[i])->role, role) == 0)
+            return findings->pdata[i];
+    return NULL;
+}
+
+bool findings_assess(GPtrArray *findings, const Objective *objective, GError **error) {
+    for (guint i = 0; i < findings->len; i++) {
+        const Measurement *first = ((const Finding *)findings->pdata[0])->measurement;
+        Finding *finding = findings->pdata[i];
+        if (!measurement_assess(finding->measurement, objective, error))
+            return false;
+        if (finding->measurement->games == first->games)
+            finding->gain = measurement_gain(objective, first, finding->measurement);
+    }
+    return true;
+}

@@ -1,0 +1,6 @@
+master_sources += files(
+  'progress.c',
+  'summary.c',
+  'table.c',
+  'terminal.c',
+)

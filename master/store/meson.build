@@ -1,0 +1,14 @@
+master_sources += files(
+  'findings.c',
+  'journal.c',
+  'runs.c',
+  'sql.c',
+  'store.c',
+  'vectors.c',
+)
+
+# Each SQL file becomes a header with one string: schema.sql is SCHEMA_SQL in schema.sql.h.
+foreach name : ['schema.sql']
+  text = fs.read(name).replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n')
+  configure_file(output: name + '.h', configuration: {name.underscorify().to_upper(): '"' + text + '"'})
+endforeach
