@@ -52,6 +52,7 @@ c_tests += [
   ['conformance/test_algo_paper.c', algo],
   ['conformance/test_kankeri_paper.c', kankeri],
 ]
+system_tests += ['system/test_algo.py']
 c_benchmarks += [['bench/bench_algo.c', algo], ['bench/bench_kankeri.c', kankeri]]
 
 # ---- external ----
