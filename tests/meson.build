@@ -28,7 +28,12 @@ system_benchmarks = [] # files
 # ---- results ----
 
 # ---- cards ----
-c_tests += [['conformance/test_cards_metastone.c', cards]]
+# The engine's headers pass vectors, in a convention that matters only between libraries.
+cards_engine = [cards, declare_dependency(compile_args: '-Wno-psabi')]
+c_tests += [
+  ['unit/test_cards_search.c', cards_engine],
+  ['conformance/test_cards_metastone.c', cards],
+]
 c_benchmarks += [['bench/bench_cards.c', cards]]
 
 # ---- tbs ----

@@ -1,26 +1,9 @@
 // Derives from a card's effects the facts that let the search take shortcuts.
-#include "worker/games/cards/match.h"
+#include "worker/games/cards/analyse.h"
 
 #include <glib.h>
 
-enum {
-    PLAIN_TRAITS = TRAIT_TAUNT | TRAIT_WINDFURY | TRAIT_CHARGE | TRAIT_LETHAL,
-    DEADLY = 2 * STAT_LIMIT, // more damage than anything survives
-    HARM_EVENTS = 1 << EVENT_TAKES_DAMAGE | 1 << EVENT_DEALS_DAMAGE | 1 << EVENT_DIES | 1 << EVENT_ATTACKS,
-    GAIN_LIMIT = 1 << 26, // larger gains are left unbounded, so that bounds cannot overflow
-};
-
-static bool is_played(const Effect *effect) {
-    return effect->event == EVENT_PLAY && !effect->attached;
-}
-
-static bool is_constant(const Effect *effect) {
-    return effect->amount.measure == MEASURE_NUMBER && effect->second.measure == MEASURE_NUMBER;
-}
-
-static bool is_single(const Effect *effect) {
-    return effect->target.scope == SCOPE_IT || effect->target.scope == SCOPE_SELF;
-}
+enum { PLAIN_TRAITS = TRAIT_TAUNT | TRAIT_WINDFURY | TRAIT_CHARGE | TRAIT_LETHAL };
 
 static bool is_harm(const Effect *effect) {
     return effect->verb == VERB_DAMAGE || effect->verb == VERB_DESTROY || effect->verb == VERB_SCATTER;
@@ -61,8 +44,9 @@ static uint16_t events_heard(const Card *card, bool attached) {
         if (effect->attached != attached || effect->event == EVENT_PLAY)
             continue;
         events |= 1U << effect->event;
-        if ((1U << effect->event & HARM_EVENTS) && effect->subject.scope != SCOPE_SELF)
-            events |= LISTENS_WIDELY;
+        bool scores = effect->verb != VERB_GIVE || effect->traits != TRAIT_FROZEN;
+        if ((1U << effect->event & HARM_EVENTS) && scores)
+            events |= LISTENS_KEENLY | (effect->subject.scope == SCOPE_SELF ? 0 : LISTENS_WIDELY);
     }
     return (uint16_t)events;
 }
@@ -94,11 +78,37 @@ static bool changes_resources(const Effect *effect) {
            effect->verb == VERB_RETURN || effect->verb == VERB_STEAL || effect->verb == VERB_RECEIVE;
 }
 
+// A buff counts twice, for a minion that attacks twice.
+static int face_damage(const Effect *effect) {
+    if (!is_constant(effect))
+        return STAT_LIMIT;
+    int amount = effect->amount.number * effect->times;
+    switch (effect->verb) {
+    case VERB_DAMAGE:
+    case VERB_SCATTER:
+        return effect->target.lanes & ENEMY_HERO ? amount : 0;
+    case VERB_BUFF:
+    case VERB_BOOST:
+    case VERB_BUFF_WEAPON:
+    case VERB_SET_ATTACK:
+        return 2 * MAX(amount, 0);
+    case VERB_HEAL:
+    case VERB_ARMOUR:
+        return 0;
+    default:
+        return effect->target.lanes & ENEMY_HERO || effect->verb > VERB_DRAW ? STAT_LIMIT : 0;
+    }
+}
+
 static Habits find_habits(const MatchCard *entry) {
     const Card *card = &entry->card;
     Habits habits = {
         .sensible = sensible_choices(card),
         .reach = card->chooses && card->type == CARD_MINION ? card->choice.lanes : 0,
+        .face =
+            (int16_t)MIN(2 * card->spell_damage +
+                             (card->type == CARD_WEAPON || (card->traits & TRAIT_CHARGE) ? card->attack : 0),
+                         STAT_LIMIT),
         .reads = card->needs != NO_TEST,
         .enables = card->spell_damage != 0 || entry->listens != 0 || card->type == CARD_WEAPON,
         .extends = (card->traits & TRAIT_CHARGE) || entry->listens != 0 || card->type == CARD_WEAPON,
@@ -107,6 +117,7 @@ static Habits find_habits(const MatchCard *entry) {
     for (int i = 0; i < card->effect_count; i++) {
         const Effect *effect = &card->effects[i];
         habits.positional |= effect->target.scope == SCOPE_ADJACENT;
+        habits.face = (int16_t)MIN(habits.face + face_damage(effect), STAT_LIMIT);
         if (!is_played(effect))
             continue;
         if (!is_single(effect))
@@ -122,134 +133,23 @@ static Habits find_habits(const MatchCard *entry) {
     return habits;
 }
 
-static int64_t keyword_worth(unsigned traits, const int32_t *weights) {
-    return (traits & TRAIT_WINDFURY ? weights[WEIGHT_WINDFURY] : 0) +
-           (traits & TRAIT_SHIELD ? weights[WEIGHT_SHIELD] : 0) +
-           (traits & TRAIT_STEALTH ? weights[WEIGHT_STEALTH] : 0);
-}
-
-static int64_t stats_worth(int attack, int health, const int32_t *weights) {
-    return (int64_t)attack * weights[WEIGHT_ATTACK] + (int64_t)health * weights[WEIGHT_HEALTH];
-}
-
-static void promise_gain(Promise *promise, int32_t *sum, int64_t gain) {
-    if (*sum + gain > GAIN_LIMIT)
-        promise->open = true;
-    else
-        *sum += (int32_t)gain;
-}
-
-static void promise_body(Promise *promise, const Card *minion, const int32_t *weights) {
-    promise_gain(promise, &promise->fixed,
-                 weights[WEIGHT_MINION] + stats_worth(minion->attack, minion->health, weights) +
-                     keyword_worth(minion->traits, weights) +
-                     (int64_t)minion->spell_damage * weights[WEIGHT_SPELL_DAMAGE]);
-    promise->taunts = (int16_t)(promise->taunts + (minion->traits & TRAIT_TAUNT ? 1 : 0));
-    promise->events |= 1 << EVENT_SUMMONED | 1 << EVENT_AURA;
-}
-
-static void promise_harm(Promise *promise, const Effect *effect, const Card *card) {
-    int damage = effect->verb == VERB_DESTROY ? DEADLY : effect->amount.number * effect->times;
-    unsigned lanes = effect->target.lanes & ENEMY_SIDE;
-    bool chosen = effect->target.scope == SCOPE_IT;
-    bool one_victim = chosen || (effect->random == 1 && effect->times == 1 && effect->verb != VERB_SCATTER);
-    promise->events |= HARM_EVENTS;
-    if (card->type == CARD_SPELL)
-        promise->hits = (uint8_t)MIN(promise->hits + effect->times, REPEAT_LIMIT);
-    if (one_victim && promise->aimed_lanes == 0 && (chosen || !card->chooses)) {
-        promise->aimed = (int16_t)MIN(damage, DEADLY);
-        promise->aimed_lanes = (uint16_t)lanes;
-    } else if (lanes != 0) {
-        promise->swept = (int16_t)MIN(promise->swept + damage, DEADLY);
-        promise->swept_lanes |= lanes;
+// Most conditions for playing a card only ask for someone in some lanes.
+static void find_ways(MatchCard *entry) {
+    const Card *card = &entry->card;
+    const Test *needs = card->needs == NO_TEST ? NULL : &card->tests[card->needs];
+    const Selection *of = needs ? &needs->quantity.of : NULL;
+    bool simple = needs && card->type != CARD_MINION && needs->kind == TEST_RANGE && !needs->negated &&
+                  needs->quantity.measure == MEASURE_COUNT && needs->least == 1 &&
+                  needs->most >= LANE_COUNT && !of->filtered && of->scope == SCOPE_ALL;
+    bool picks = card->chooses && card->type != CARD_MINION;
+    entry->ways = picks ? card->choice.lanes : OPENING_ALWAYS;
+    entry->gate = simple ? of->lanes : OPENING_ALWAYS;
+    entry->fussy =
+        (needs && !simple) || (picks && (card->choice.filtered || card->choice.scope != SCOPE_ALL));
+    if (card->type == CARD_MINION) {
+        entry->ways = OWN_SIDE;
+        entry->gate = OPENING_ROOM;
     }
-}
-
-// Adds a gain that each friendly minion among the effect's targets makes.
-static void promise_to_friends(Promise *promise, const Effect *effect, int64_t gain) {
-    if (effect->target.lanes & OWN_MINIONS)
-        promise_gain(promise, is_single(effect) ? &promise->fixed : &promise->per_friend,
-                     gain * effect->times);
-}
-
-static void promise_life(Promise *promise, const Effect *effect, const int32_t *weights) {
-    if (!(effect->target.lanes & OWN_HERO))
-        return;
-    int life = effect->amount.number * effect->times;
-    promise->life = (int16_t)MIN(promise->life + life, DEADLY);
-    promise_gain(promise, &promise->fixed, (int64_t)life * weights[WEIGHT_OWN_HEALTH]);
-}
-
-static void promise_effect(Promise *promise, const Effect *effect, const Card *card, const Match *match,
-                           const int32_t *weights) {
-    int amount = effect->amount.number;
-    int64_t card_worth = weights[WEIGHT_CARD] + (match->rich ? weights[WEIGHT_REMOVAL] : 0);
-    promise->open |= !is_constant(effect) || amount < 0 || effect->second.number < 0;
-    switch (effect->verb) {
-    case VERB_DAMAGE:
-    case VERB_SCATTER:
-    case VERB_DESTROY:
-        promise_harm(promise, effect, card);
-        break;
-    case VERB_HEAL:
-        promise->events |= 1 << EVENT_HEALED;
-        promise_to_friends(promise, effect, stats_worth(0, amount, weights));
-        promise_life(promise, effect, weights);
-        break;
-    case VERB_ARMOUR:
-        promise_life(promise, effect, weights);
-        break;
-    case VERB_BUFF:
-        promise_to_friends(promise, effect, stats_worth(amount, effect->second.number, weights));
-        break;
-    case VERB_GIVE:
-        promise->events |= 1 << EVENT_AURA;
-        promise_to_friends(promise, effect, keyword_worth(effect->traits, weights));
-        if (effect->traits & TRAIT_TAUNT)
-            promise->taunts = (int16_t)(promise->taunts + (is_single(effect) ? 1 : SIDE_LANES));
-        break;
-    case VERB_DRAW:
-    case VERB_COPY:
-        promise->open |= (effect->target.lanes & ENEMY_HERO) != 0;
-        promise_gain(promise, &promise->fixed, card_worth * amount * effect->times);
-        break;
-    case VERB_RECEIVE:
-    case VERB_DISCOVER:
-        promise_gain(promise, &promise->fixed, card_worth * MAX(effect->card_count, 1) * effect->times);
-        break;
-    case VERB_SUMMON:
-        promise->open |= effect->times > 1;
-        for (int i = 0; i < effect->card_count; i++) {
-            const MatchCard *token = &match->cards[effect->cards[i]];
-            promise->open |= (token->listens & 1 << EVENT_AURA) != 0;
-            promise_body(promise, &token->card, weights);
-        }
-        break;
-    case VERB_BOOST:
-    case VERB_ATTACH:
-    case VERB_EQUIP:
-    case VERB_BUFF_WEAPON:
-    case VERB_DISCARD:
-    case VERB_MANA:
-    case VERB_CRYSTALS:
-        break;
-    default:
-        promise->open = true;
-    }
-}
-
-static Promise find_promise(const Card *card, const Match *match, const int32_t *weights) {
-    Promise promise = {.events = card->type == CARD_SPELL ? 1 << EVENT_CASTS : 0};
-    if (card->type != CARD_POWER)
-        promise.fixed = -weights[WEIGHT_CARD] - (card->removal ? weights[WEIGHT_REMOVAL] : 0);
-    if (card->type == CARD_MINION)
-        promise_body(&promise, card, weights);
-    for (int i = 0; i < card->effect_count; i++) {
-        const Effect *effect = &card->effects[i];
-        if (is_played(effect) || effect->event == EVENT_AURA)
-            promise_effect(&promise, effect, card, match, weights);
-    }
-    return promise;
 }
 
 // What the value player fears from a hero power: its damage, or the attack that it gives the hero.
@@ -274,22 +174,29 @@ static bool has_verb(const Card *card, Verb verb) {
 }
 
 void match_analyse(Match *match) {
-    match->rich = match->spies = match->positional = false;
+    match->rich = match->has_removal = match->spies = match->positional = false;
     for (int i = 0; i < match->card_count; i++) {
         MatchCard *entry = &match->cards[i];
         entry->listens = events_heard(&entry->card, false);
         entry->attached_listens = events_heard(&entry->card, true);
         entry->habits = find_habits(entry);
+        find_ways(entry);
+        match->has_removal |= entry->card.removal;
         match->rich |= needs_rich(&entry->card);
         match->spies |= has_verb(&entry->card, VERB_COPY);
         match->positional |= entry->habits.positional;
     }
+    // A drawn card can do what any card can.
+    int most_face = 0;
+    for (int i = 0; i < match->card_count; i++)
+        most_face = MAX(most_face, match->cards[i].habits.face);
+    for (int i = 0; i < match->card_count; i++)
+        if (match->cards[i].habits.draws)
+            match->cards[i].habits.face = (int16_t)most_face;
     for (int s = 0; s < 2; s++) {
         Seat *seat = &match->seats[s];
         seat->threat = seat->power == NO_CARD ? 0 : power_threat(&match->cards[seat->power].card, match);
-        if (seat->player.kind != PLAYER_VALUE)
-            continue;
-        for (int i = 0; i < match->card_count; i++)
-            match->cards[i].promise[s] = find_promise(&match->cards[i].card, match, seat->player.weights);
+        if (seat->player.kind == PLAYER_VALUE)
+            find_promises(match, s);
     }
 }

@@ -27,6 +27,7 @@ static int enlist(Assembly *assembly, int card, bool *full) {
         if (*full)
             return 0;
         match->cards[match->card_count].id = card;
+        match->cards[match->card_count].number = match->card_count;
         assembly->numbers[card] = match->card_count++;
     }
     return assembly->numbers[card];

@@ -56,6 +56,9 @@ typedef struct {
 typedef struct {
     int32_t fixed;
     int32_t per_friend; // for each own minion
+    int32_t boon;       // if the chosen character is a friend
+    int32_t mend;       // more, if that friend is damaged
+    int32_t leaves;     // what stays with the enemy when its chosen minion is replaced
     int16_t taunts;     // gained by the own side
     int16_t life;       // gained by the own hero
     int16_t aimed;      // damage to one of `aimed_lanes`
@@ -63,7 +66,10 @@ typedef struct {
     uint16_t aimed_lanes;
     uint16_t swept_lanes;
     uint16_t events; // what it can set off, as a set of Event bits
+    uint8_t bodies;  // minions that may come under an aura
     uint8_t hits;    // how many times spell damage is added
+    bool replaces;   // a chosen friend's own worth is lost
+    bool idle;       // all that it can gain comes from the damage
     bool open;       // no bound is known
 } Promise;
 
@@ -71,6 +77,7 @@ typedef struct {
 typedef struct {
     uint16_t sensible; // the lanes worth choosing, unless a trigger changes the picture
     uint16_t reach;    // the lanes that it may change or depend on, apart from the chosen one
+    int16_t face;      // the most that it adds to the damage that the enemy hero takes in a short line
     bool reads;        // its outcome depends on the board or on chance
     bool draws;        // what it brings to the hand is up to chance
     bool enables;      // it can make actions possible or better that do not involve the lanes it changes
@@ -79,23 +86,34 @@ typedef struct {
     bool positional; // it cares where minions stand
 } Habits;
 
+// Beyond the lanes, a group of openings says whether a minion has room, and has a bit that is always set.
+enum { NO_LANE = LANE_COUNT, OPENING_ALWAYS = 1 << NO_LANE, OPENING_ROOM = OPENING_ALWAYS << 1 };
+
 typedef struct {
+    Group ways;       // the openings that are ways to play it
+    Group gate;       // it needs one of these openings
+    bool fussy;       // and its choice's filter or its condition must be looked at too
     Card card;        // with the cards that it names renumbered for the match
+    int32_t number;   // its index in the match
     int32_t id;       // its index in the card set
-    uint16_t listens; // the Event bits of its own triggers and auras, and LISTENS_WIDELY
+    uint16_t listens; // the Event bits of its own triggers and auras, and the LISTENS bits
     uint16_t attached_listens;
     uint8_t mark; // its index in Match.marks, if it attaches effects
     Habits habits;
     Promise promise[2]; // by seat
 } MatchCard;
 
-enum { LISTENS_WIDELY = 1 << EVENT_COUNT }; // a trigger hears of damage, attacks or deaths of others
+enum {
+    LISTENS_KEENLY = 1 << EVENT_COUNT, // a trigger for damage, attacks or deaths can change the score
+    LISTENS_WIDELY = 2 << EVENT_COUNT, // and hears of others than its host
+};
 
 typedef struct {
     Player player;
     int health;
-    int power;  // or NO_CARD
-    int threat; // the damage that the power can deal to the enemy hero
+    int power;         // or NO_CARD
+    int threat;        // the damage that the power can deal to the enemy hero
+    int32_t aura_gain; // the most that one aura adds to one minion's worth
     int deck_size;
     uint8_t deck[DECK_LIMIT];
 } Seat;
@@ -103,7 +121,8 @@ typedef struct {
 typedef struct {
     Rules rules; // with the Coin renumbered
     Seat seats[2];
-    bool rich;       // needs the rich class of the engine
+    bool rich; // needs the rich class of the engine
+    bool has_removal;
     bool spies;      // some card looks into the enemy's hand
     bool positional; // some card cares where minions stand
     int card_count;

@@ -1,7 +1,7 @@
 # The engine is one source, compiled for each class of cards and each instruction set.
 card_instruction_sets = {'generic': []}
 if host_machine.cpu_family() == 'x86_64'
-  card_instruction_sets += {'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
+  card_instruction_sets += {'avx2': ['-mavx2', '-mbmi', '-mbmi2', '-mlzcnt', '-mpopcnt']}
 endif
 
 card_engines = []
@@ -13,6 +13,7 @@ foreach instruction_set, flags : card_instruction_sets
       'engine/engine.c',
       # Vectors cross no library's boundary, so their calling convention does not matter.
       c_args: flags + [f'-DRICH=@rich@', f'-DPLAY_GAME=@engine@', '-Wno-psabi'],
+      override_options: get_option('optimization') == '3' ? ['optimization=2'] : [], # as fast, and half the size
       dependencies: common,
     )
   endforeach
@@ -40,6 +41,7 @@ cards = declare_dependency(
     'formats/words.c',
     'narrate.c',
     'parameters.c',
+    'promise.c',
     'settings.c',
     'tally.c',
     link_with: card_engines,

@@ -42,7 +42,7 @@ static char *state_of(const Narrator *narrator, const Board *board, int lane) {
             g_string_append_printf(out, ", %d armour", board->armour[lane]);
         if (board->card[lane] != NO_CARD)
             g_string_append_printf(out, ", %s %d/%d", card_name(narrator, board->card[lane]),
-                                   board->attack[lane], board->hands[seat_in(board, lane)].durability);
+                                   board->attack[lane], board->hands[lane / SIDE_LANES].durability);
         else if (board->attack[lane])
             g_string_append_printf(out, ", %d attack", board->attack[lane]);
     }
@@ -81,8 +81,8 @@ static void tell_new_cards(const Narrator *narrator, const Board *before, const 
                            const Action *action) {
     for (int seat = 0; seat < 2; seat++) {
         int gained[MATCH_CARD_LIMIT] = {0};
-        const Hand *then = &before->hands[seat];
-        const Hand *now = &after->hands[seat];
+        const Hand *then = &before->hands[seat == before->mover];
+        const Hand *now = &after->hands[seat == after->mover];
         for (int slot = POWER_SLOT + 1; slot < SLOT_COUNT; slot++) {
             bool played =
                 action && action->kind == ACTION_PLAY && seat == before->mover && slot == action->source;
@@ -99,7 +99,7 @@ static void tell_new_cards(const Narrator *narrator, const Board *before, const 
 static void draw_side(const Narrator *narrator, const Board *board, int hero) {
     GString *out = narrator->out;
     int seat = seat_in(board, hero);
-    const Hand *hand = &board->hands[seat];
+    const Hand *hand = &board->hands[hero / SIDE_LANES];
     g_autofree char *state = state_of(narrator, board, hero);
     g_string_append_printf(out, "  | %s: %s, %d in deck, hand:", narrator->names[seat], state,
                            narrator->match->seats[seat].deck_size - hand->drawn);
@@ -129,7 +129,7 @@ static void tell_action(const Narrator *narrator, const Board *board, const Acti
         append_name(narrator, board, action->source, out);
         g_string_append(out, " attacks ");
     } else if (action->kind == ACTION_PLAY) {
-        const Hand *hand = &board->hands[board->mover];
+        const Hand *hand = &board->hands[SIDE_OWN];
         g_string_append_printf(out, "%s %s %s (%d mana)%s", narrator->names[board->mover],
                                action->source == POWER_SLOT ? "uses" : "plays",
                                card_name(narrator, (uint8_t)hand->cards[action->source]),
@@ -148,7 +148,7 @@ static void see(void *data, const Board *before, const Action *action, const Boa
         tell_action(narrator, before, action);
     else
         g_string_append_printf(narrator->out, "\nTurn %d: %s, %d mana\n", ++narrator->turn,
-                               narrator->names[after->mover], after->hands[after->mover].mana);
+                               narrator->names[after->mover], after->hands[SIDE_OWN].mana);
     tell_changes(narrator, before, after);
     tell_new_cards(narrator, before, after, action);
     for (int seat = 0; !action && seat < 2; seat++)

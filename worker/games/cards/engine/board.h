@@ -42,10 +42,6 @@ INLINE int seat_of(const Board *board, Side side) {
     return board->mover ^ (int)side ^ 1;
 }
 
-INLINE Hand *hand_of(Board *board, Side side) {
-    return &board->hands[seat_of(board, side)];
-}
-
 INLINE const MatchCard *card_in_slot(const Match *match, const Hand *hand, int slot) {
     return &match->cards[(uint8_t)hand->cards[slot]];
 }
@@ -97,23 +93,26 @@ INLINE bool add_to_hand(Hand *hand, const Match *match, int card, bool unseen) {
     return true;
 }
 
-INLINE int cards_left(const Board *board, const Table *table, int seat) {
-    return table->match->seats[seat].deck_size - board->hands[seat].drawn;
+INLINE int cards_left(const Board *board, const Table *table, Side side) {
+    int seat = seat_of(board, side);
+    return table->match->seats[seat].deck_size - board->hands[side].drawn;
 }
 
 // Swapping within what is left keeps the deck right for every earlier board of a search too.
-INLINE int take_from_deck(Board *board, Table *table, int seat) {
-    uint8_t *left = &table->decks[seat][board->hands[seat].drawn];
-    unsigned pick = roll(table, table->draws[seat], cards_left(board, table, seat));
+INLINE int take_from_deck(Board *board, Table *table, Side side) {
+    int seat = seat_of(board, side);
+    uint8_t *left = &table->decks[seat][board->hands[side].drawn];
+    unsigned pick = roll(table, table->draws[seat], cards_left(board, table, side));
     uint8_t card = left[pick];
     left[pick] = left[0];
     left[0] = card;
-    board->hands[seat].drawn++;
+    board->hands[side].drawn++;
     return card;
 }
 
-INLINE void deal_card(Board *board, Table *table, int seat, int card) {
-    if (add_to_hand(&board->hands[seat], table->match, card, true) && table->record) {
+INLINE void deal_card(Board *board, Table *table, Side side, int card) {
+    int seat = seat_of(board, side);
+    if (add_to_hand(&board->hands[side], table->match, card, true) && table->record) {
         uint16_t *first = (uint16_t *)&table->record->first_drawn[seat][card];
         uint16_t turn = (uint16_t)table->record->turns;
         *first = turn < *first ? turn : *first; // NEVER_DRAWN is the greatest value without a sign
@@ -146,7 +145,7 @@ INLINE Group neighbours(const Board *board, int lane) {
 // Makes a new character of `card` in `lane`. Its triggers and auras are not yet active.
 INLINE void embody(Board *board, int lane, const Match *match, int card) {
     const Card *minion = &match->cards[card].card;
-    Lanes where = lanes_of(1U << lane);
+    Lanes where = only_lane(lane);
     assign(&board->attack, where, splat(minion->attack));
     assign(&board->health, where, splat(minion->health));
     assign(&board->max_health, where, splat(minion->health));
@@ -166,7 +165,7 @@ INLINE void embody(Board *board, int lane, const Match *match, int card) {
 }
 
 INLINE void activate(Board *board, int lane, const MatchCard *card) {
-    board->listens |= lanes_of(1U << lane) & splat(card->listens);
+    board->listens |= only_lane(lane) & splat(card->listens);
     board->auras_stale = true;
 }
 
@@ -178,7 +177,7 @@ INLINE int make_room(Board *board, int after) {
     Lanes left = splat(board->place[after]);
     Lanes moved = greater(board->place, left) & lanes_of(side & board->present);
     increase(&board->place, -moved);
-    assign(&board->place, lanes_of(1U << lane), left + 1);
+    assign(&board->place, only_lane(lane), left + 1);
     board->present |= 1U << lane;
     return lane;
 }
@@ -207,7 +206,7 @@ INLINE Lanes attack_allowance(const Board *board) {
 // Gives the hero of `side` the weapon `card`, or none if that is NO_CARD.
 INLINE void equip(Board *board, Side side, const Match *match, int card) {
     const MatchCard *weapon = card == NO_CARD ? NULL : &match->cards[card];
-    Lanes hero = lanes_of(1U << hero_of(side));
+    Lanes hero = only_lane(hero_of(side));
     assign(&board->attack, hero, board->boost + board->aura_attack + splat(weapon ? weapon->card.attack : 0));
     assign(&board->card, hero, splat(card));
     assign(&board->listens, hero, splat(weapon ? weapon->listens : 0));
@@ -215,7 +214,7 @@ INLINE void equip(Board *board, Side side, const Match *match, int card) {
     assign(&board->traits, hero,
            (board->traits & splat(TRAIT_FROZEN | TRAIT_DOOMED | TRAIT_SHIELD)) |
                splat(weapon ? weapon->card.traits : 0));
-    hand_of(board, side)->durability = (int16_t)(weapon ? weapon->card.health : 0);
+    board->hands[side].durability = (int16_t)(weapon ? weapon->card.health : 0);
     board->auras_stale = true;
 }
 
@@ -233,4 +232,7 @@ INLINE void change_mover(Board *board) {
         *rich[i] = sides_swapped(*rich[i]);
     board->present = mirrored(board->present);
     board->mover ^= 1;
+    Hand waiting = board->hands[SIDE_ENEMY];
+    board->hands[SIDE_ENEMY] = board->hands[SIDE_OWN];
+    board->hands[SIDE_OWN] = waiting;
 }

@@ -51,10 +51,9 @@ INLINE void buff(Board *board, Lanes attack, Lanes health) {
 }
 
 INLINE void draw_card(Board *board, Table *table, Side side) {
-    int seat = seat_of(board, side);
-    Hand *hand = &board->hands[seat];
-    if (cards_left(board, table, seat) > 0) {
-        deal_card(board, table, seat, take_from_deck(board, table, seat));
+    Hand *hand = &board->hands[side];
+    if (cards_left(board, table, side) > 0) {
+        deal_card(board, table, side, take_from_deck(board, table, side));
     } else {
         hand->fatigue = (int16_t)(hand->fatigue + (hand->fatigue < STAT_LIMIT));
         deal_damage(board, table, 1U << hero_of(side), hand->fatigue, NO_LANE);
@@ -72,7 +71,7 @@ INLINE void give_traits(Board *board, Lanes where, int traits) {
 // Gives `lane` back the attack and health of its card, and nothing else but what auras give.
 OUTLINE void silence(Board *board, const Match *match, int lane) {
     const Card *card = &match->cards[board->card[lane]].card;
-    Lanes where = lanes_of(1U << lane);
+    Lanes where = only_lane(lane);
     Lanes max_health = least(board->aura_health + card->health, splat(STAT_LIMIT));
     Lanes restored = most(max_health - board->max_health, splat(0));
     assign(&board->attack, where, board->aura_attack + card->attack);
@@ -134,26 +133,27 @@ OUTLINE void steal(Board *board, const Match *match, int from, Side thief) {
 }
 
 // The value player takes a removal card if there is one; other players take any.
-OUTLINE void discover(Board *board, Table *table, int seat, int offers) {
+OUTLINE void discover(Board *board, Table *table, Side side, int offers) {
+    int seat = seat_of(board, side);
     const Match *match = table->match;
     bool picky = match->seats[seat].player.kind == PLAYER_VALUE;
     int chosen = NO_CARD;
-    for (; offers > 0 && cards_left(board, table, seat) > 0; offers--) {
-        int card = take_from_deck(board, table, seat);
+    for (; offers > 0 && cards_left(board, table, side) > 0; offers--) {
+        int card = take_from_deck(board, table, side);
         if (chosen == NO_CARD ||
             (picky && match->cards[card].card.removal > match->cards[chosen].card.removal))
             chosen = card;
     }
     if (chosen != NO_CARD)
-        deal_card(board, table, seat, chosen);
+        deal_card(board, table, side, chosen);
 }
 
 // The verbs whose target is a player, named by the hero.
 INLINE void affect_player(Board *board, Table *table, const Effect *effect, const Cause *cause, Side side,
                           int amount) {
     const Match *match = table->match;
-    Hand *hand = hand_of(board, side);
-    const Hand *other = hand_of(board, (Side)!side);
+    Hand *hand = &board->hands[side];
+    const Hand *other = &board->hands[(Side)!side];
     int limit = match->rules.mana_limit;
     switch (effect->verb) {
     case VERB_SUMMON:
@@ -163,7 +163,7 @@ INLINE void affect_player(Board *board, Table *table, const Effect *effect, cons
         equip(board, side, match, effect->cards[0]);
         break;
     case VERB_BUFF_WEAPON:
-        increase(&board->attack, lanes_of(1U << hero_of(side)) & splat(amount));
+        increase(&board->attack, only_lane(hero_of(side)) & splat(amount));
         amount = hand->durability + amount_of(board, match, &effect->second, cause);
         hand->durability = (int16_t)(amount < STAT_LIMIT ? amount : STAT_LIMIT);
         if (hand->durability <= 0)
@@ -185,7 +185,7 @@ INLINE void affect_player(Board *board, Table *table, const Effect *effect, cons
             remove_from_hand(hand, random_member(table, cards_held(hand)));
         break;
     case VERB_DISCOVER:
-        discover(board, table, seat_of(board, side), amount);
+        discover(board, table, side, amount);
         break;
     case VERB_MANA:
         hand->mana = (uint8_t)(hand->mana + amount < limit ? hand->mana + amount : limit);
@@ -206,7 +206,7 @@ INLINE void affect_minion(Board *board, const Match *match, const Effect *effect
         activate(board, lane, &match->cards[effect->cards[0]]);
         break;
     case VERB_RETURN:
-        if (add_to_hand(hand_of(board, side_of(lane)), match, board->card[lane], false))
+        if (add_to_hand(&board->hands[side_of(lane)], match, board->card[lane], false))
             remove_minions(board, 1U << lane);
         else
             doom(board, 1U << lane);

@@ -26,7 +26,7 @@ INLINE void play_turn(Board *board, Table *table, Rng *thought, const Spectator 
             actions < ACTION_LIMIT ? choose_action(board, table, kind, thought, &plan) : end_action();
         record->actions++;
         if (action.kind == ACTION_PLAY)
-            record->plays[board->mover][(uint8_t)board->hands[board->mover].cards[action.source]] += 1;
+            record->plays[board->mover][(uint8_t)board->hands[SIDE_OWN].cards[action.source]] += 1;
         if (spectator)
             before = *board;
         perform(board, table, action);

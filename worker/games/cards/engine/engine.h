@@ -15,7 +15,9 @@
 typedef int16_t Lanes __attribute__((vector_size(32), aligned(32)));
 typedef int8_t Slots __attribute__((vector_size(16), aligned(16)));
 
-enum { SLOT_COUNT = 16, POWER_SLOT = 0, NO_LANE = LANE_COUNT };
+typedef enum { SIDE_ENEMY, SIDE_OWN } Side;
+
+enum { SLOT_COUNT = 16, POWER_SLOT = 0 };
 
 // A player's cards and mana. Cards fill the slots in order of arrival; the hero power has the first.
 typedef struct {
@@ -40,7 +42,7 @@ typedef struct {
     Lanes traits;
     Lanes card;    // a hero's is its weapon
     Lanes place;   // rises from left to right, with gaps; a hero's is 0
-    Hand hands[2]; // by seat
+    Hand hands[2]; // by side
     Group present; // the other lanes hold leftovers
     Group fallen;  // the heroes that have lost
     int mover;     // the seat to move

@@ -16,8 +16,9 @@ INLINE void imagine_table(Table *imagined, const Table *real, Rng *rng) {
 // of the result depends on which of them it really holds.
 OUTLINE void guess_enemy_hand(Board *board, Table *table) {
     const Match *match = table->match;
-    int seat = seat_of(board, SIDE_ENEMY);
-    Hand *hand = &board->hands[seat];
+    const Side side = SIDE_ENEMY;
+    int seat = seat_of(board, side);
+    Hand *hand = &board->hands[side];
     Group unseen = cards_held(hand) & hand->unseen;
     uint8_t *deck = table->decks[seat];
     EACH_BIT (slot, unseen)
@@ -30,5 +31,5 @@ OUTLINE void guess_enemy_hand(Board *board, Table *table) {
         deck[j] = card;
     }
     EACH_BIT (slot, unseen)
-        put_in_slot(hand, slot, match, take_from_deck(board, table, seat), true);
+        put_in_slot(hand, slot, match, take_from_deck(board, table, side), true);
 }

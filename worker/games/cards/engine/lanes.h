@@ -3,6 +3,8 @@
 
 #include "worker/games/cards/engine/engine.h"
 
+#include <string.h>
+
 #ifdef __AVX2__
 #include <immintrin.h>
 #endif
@@ -12,8 +14,6 @@
 
 // One side's lanes, wide enough for scores.
 typedef int32_t Scores __attribute__((vector_size(32)));
-
-typedef enum { SIDE_ENEMY, SIDE_OWN } Side;
 
 INLINE int first_of(Group group) {
     return __builtin_ctz(group);
@@ -108,6 +108,11 @@ INLINE int32_t total(Scores scores) {
     return _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 1)));
 }
 
+// The greatest of a side's lanes, and 0 at least.
+INLINE int most_of(Lanes lanes, Side side) {
+    return (uint16_t)~_mm_cvtsi128_si32(_mm_minpos_epu16(half(~most(lanes, splat(0)), side)));
+}
+
 INLINE Group slots_of(Slots slots) {
     return (Group)_mm_movemask_epi8((__m128i)slots);
 }
@@ -171,6 +176,13 @@ INLINE int32_t total(Scores scores) {
     return sum;
 }
 
+INLINE int most_of(Lanes lanes, Side side) {
+    int found = 0;
+    for (int i = side * SIDE_LANES; i < (int)(side + 1) * SIDE_LANES; i++)
+        found = lanes[i] > found ? lanes[i] : found;
+    return found;
+}
+
 INLINE Group slots_of(Slots slots) {
     return group_of(__builtin_convertvector(slots, Lanes));
 }
@@ -180,6 +192,14 @@ INLINE Group slots_of(Slots slots) {
 // All ones in the lanes of `group`.
 INLINE Lanes lanes_of(Group group) {
     return equal(splat((int)group) & lane_bits(), lane_bits());
+}
+
+// The same for one lane, which is quicker to look up.
+INLINE Lanes only_lane(int lane) {
+    static const int16_t window[2 * LANE_COUNT + 1] __attribute__((aligned(64))) = {[LANE_COUNT] = -1};
+    Lanes lanes;
+    memcpy(&lanes, &window[LANE_COUNT - lane], sizeof lanes);
+    return lanes;
 }
 
 // All ones in the lanes that have all of `bits`.

@@ -5,8 +5,8 @@
 
 // Picks uniformly among all legal actions: every place of a minion and every copy of a card counts.
 INLINE Action random_action(const Board *board, const Match *match, Rng *rng) {
-    const Hand *hand = &board->hands[board->mover];
-    Options options = find_options(board);
+    const Hand *hand = &board->hands[SIDE_OWN];
+    Options options = find_options(board, match);
     Group ways[SLOT_COUNT];
     // Attacks on the hero are counted apart, since not every attacker may make them.
     Group at_hero = options.defenders & ENEMY_HERO ? options.attackers & ~options.hesitant : 0;
@@ -15,7 +15,7 @@ INLINE Action random_action(const Board *board, const Match *match, Rng *rng) {
     unsigned attacks = on_hero + (unsigned)(count_of(options.attackers) * count_of(minions));
     unsigned count = attacks;
     EACH_BIT (slot, options.slots) {
-        ways[slot] = ways_to_play(board, match, card_in_slot(match, hand, slot));
+        ways[slot] = ways_to_play(board, match, &options, card_in_slot(match, hand, slot));
         count += (unsigned)count_of(ways[slot]);
     }
     unsigned pick = (unsigned)rng_below(rng, (int)count + 1);
@@ -93,9 +93,9 @@ OUTLINE void try_by_playouts(Trial *trial, Action action) {
     }
 }
 
-INLINE void try_card_by_playouts(Trial *trial, const MatchCard *card, int slot) {
+INLINE void try_card_by_playouts(Trial *trial, const Options *options, const MatchCard *card, int slot) {
     const Match *match = trial->table->match;
-    Group ways = ways_to_play(trial->board, match, card);
+    Group ways = ways_to_play(trial->board, match, options, card);
     Group choices = battlecry_choices(trial->board, match, card);
     if (card->card.type == CARD_MINION && !match->positional)
         ways &= OWN_HERO;
@@ -109,8 +109,8 @@ INLINE void try_card_by_playouts(Trial *trial, const MatchCard *card, int slot) 
 }
 
 OUTLINE Action flat_mc_action(const Board *board, const Table *table, Rng *rng) {
-    const Hand *hand = &board->hands[board->mover];
-    Options options = find_options(board);
+    const Hand *hand = &board->hands[SIDE_OWN];
+    Options options = find_options(board, table->match);
     Trial trial = {board, table, {rng_next(rng)}, -1, end_action()};
     EACH_BIT (attacker, options.attackers)
         EACH_BIT (defender, defenders_for(&options, attacker))
@@ -118,7 +118,7 @@ OUTLINE Action flat_mc_action(const Board *board, const Table *table, Rng *rng) 
     for (Group slots = options.slots; slots;) {
         int slot = first_of(slots);
         slots &= ~slots_of(hand->cards == hand->cards[slot]);
-        try_card_by_playouts(&trial, card_in_slot(table->match, hand, slot), slot);
+        try_card_by_playouts(&trial, &options, card_in_slot(table->match, hand, slot), slot);
     }
     if (trial.best_points >= 0)
         try_by_playouts(&trial, end_action());

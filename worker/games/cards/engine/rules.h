@@ -9,21 +9,26 @@ typedef struct {
     Group hesitant; // attackers that must leave the hero alone
     Group defenders;
     Group slots;
+    Group occupied; // who is present, and the openings
+    Group openings; // the same without those who cannot be chosen
 } Options;
 
 INLINE Group hidden_enemies(const Board *board) {
     return RICH ? group_of(having(board->traits, TRAIT_STEALTH)) & ENEMY_MINIONS : 0;
 }
 
-INLINE Options find_options(const Board *board) {
-    const Hand *hand = &board->hands[board->mover];
+INLINE Options find_options(const Board *board, const Match *match) {
+    const Hand *hand = &board->hands[SIDE_OWN];
     Lanes resting = equal(board->traits & (TRAIT_ASLEEP | TRAIT_CHARGE), splat(TRAIT_ASLEEP));
     if (RICH)
         resting |= having(board->traits, TRAIT_FROZEN);
     Group able = group_of(greater(least(board->attack, board->attacks), splat(0)) & ~resting);
     Group enemies = board->present & ENEMY_SIDE & ~hidden_enemies(board);
     Group taunts = enemies & group_of(having(board->traits, TRAIT_TAUNT));
+    Group occupied = board->present | OPENING_ALWAYS | has_room(board, match, SIDE_OWN) * OPENING_ROOM;
     return (Options){
+        .occupied = occupied,
+        .openings = occupied & ~hidden_enemies(board),
         .attackers = able & board->present & OWN_SIDE,
         .hesitant = RICH ? group_of(having(board->traits, TRAIT_ASLEEP | TRAIT_HESITANT)) : 0,
         .defenders = taunts ? taunts : enemies,
@@ -41,16 +46,20 @@ INLINE Group choices_for(const Board *board, const Match *match, const MatchCard
     return select_group(board, match, &card->card.choice, &cause) & ~hidden_enemies(board);
 }
 
+OUTLINE Group check_ways(const Board *board, const Match *match, const MatchCard *card, Group ways) {
+    Cause cause = {card, SIDE_OWN, 0, 0, 0};
+    if (card->card.needs != NO_TEST && !holds(board, match, card->card.needs, &cause))
+        return 0;
+    return card->card.chooses && card->card.type != CARD_MINION ? ways & choices_for(board, match, card)
+                                                                : ways;
+}
+
 // The ways to play an affordable card: for a minion the lanes that it can stand to the right of, for a card
 // with a choice its candidates, and otherwise NO_LANE alone. Empty if it cannot be played.
-INLINE Group ways_to_play(const Board *board, const Match *match, const MatchCard *card) {
-    Group places = has_room(board, match, SIDE_OWN) ? board->present & OWN_SIDE : 0;
-    Group aims = choices_for(board, match, card) | (Group)!card->card.chooses << NO_LANE;
-    Group ways = card->card.type == CARD_MINION ? places : aims;
-    if (card->card.needs != NO_TEST &&
-        !holds(board, match, card->card.needs, &(Cause){card, SIDE_OWN, 0, 0, 0}))
-        return 0;
-    return ways;
+INLINE Group ways_to_play(const Board *board, const Match *match, const Options *options,
+                          const MatchCard *card) {
+    Group ways = options->openings & card->ways & -(Group)((options->occupied & card->gate) != 0);
+    return card->fussy ? check_ways(board, match, card, ways) : ways;
 }
 
 INLINE void attack(Board *board, Table *table, int attacker, int defender) {
@@ -69,21 +78,21 @@ INLINE void attack(Board *board, Table *table, int attacker, int defender) {
         deal_damage(board, table, 1U << defender, blow, attacker);
         deal_damage(board, table, minion ? lane : 0, answer, defender);
     }
-    Hand *hand = hand_of(board, SIDE_OWN);
+    Hand *hand = &board->hands[SIDE_OWN];
     if (RICH && attacker == OWN_HERO_LANE && hand->durability > 0 && --hand->durability == 0)
         equip(board, SIDE_OWN, table->match, NO_CARD);
     settle(board, table);
 }
 
 // Pays for a card and runs its effects, without settling deaths. Gives a minion's lane, or NO_LANE.
-INLINE int begin_card(Board *board, Table *table, Action action) {
+INLINE int begin_card(Board *board, Table *table, Action action, const MatchCard *card) {
     const Match *match = table->match;
-    Hand *hand = hand_of(board, SIDE_OWN);
-    int number = (uint8_t)hand->cards[action.source];
-    Cause cause = {&match->cards[number], SIDE_OWN, 0, 1U << action.target, 0};
+    Hand *hand = &board->hands[SIDE_OWN];
+    int number = card->number;
+    Cause cause = {card, SIDE_OWN, 0, 1U << action.target, 0};
     CardType type = cause.card->card.type;
     int lane = NO_LANE;
-    hand->mana = (uint8_t)(hand->mana - hand->costs[action.source]);
+    hand->mana = (uint8_t)(hand->mana - card->card.cost);
     remove_from_hand(hand, action.source);
     table->fuel = TRIGGERS_PER_ACTION;
     if (type == CARD_MINION) {
@@ -122,13 +131,13 @@ INLINE void finish_card(Board *board, Table *table, int lane) {
     settle(board, table);
 }
 
-OUTLINE void play_card(Board *board, Table *table, Action action) {
-    finish_card(board, table, begin_card(board, table, action));
+INLINE void play_card(Board *board, Table *table, Action action, const MatchCard *card) {
+    finish_card(board, table, begin_card(board, table, action, card));
 }
 
 INLINE void begin_turn(Board *board, Table *table) {
     const Match *match = table->match;
-    Hand *hand = hand_of(board, SIDE_OWN);
+    Hand *hand = &board->hands[SIDE_OWN];
     Lanes own = lanes_of(OWN_SIDE);
     hand->crystals = (uint8_t)(hand->crystals + (hand->crystals < match->rules.mana_limit));
     hand->mana = hand->crystals;
@@ -159,7 +168,7 @@ INLINE void perform(Board *board, Table *table, Action action) {
     if (action.kind == ACTION_ATTACK)
         attack(board, table, action.source, action.target);
     else if (action.kind == ACTION_PLAY)
-        play_card(board, table, action);
+        play_card(board, table, action, card_in_slot(table->match, &board->hands[SIDE_OWN], action.source));
     else
         end_turn(board, table);
 }

@@ -11,8 +11,10 @@
 // it. An action with chance in it is therefore sampled again for the paths that were merged into its own.
 #pragma once
 
-#include "worker/games/cards/engine/appraise.h"
+#include "worker/games/cards/engine/bounds.h"
 #include "worker/games/cards/engine/imagine.h"
+
+#include <glib.h>
 
 enum { SEARCH_DEPTH = 3, SAMPLE_LIMIT = 4 };
 
@@ -28,6 +30,7 @@ typedef struct {
     const Player *player;
     Action path[SEARCH_DEPTH];
     Line best;
+    int face; // the most that one action adds to the damage to the enemy hero
 } Search;
 
 // What the first action of a line makes needless as the second, because the other order was tried.
@@ -35,6 +38,8 @@ typedef struct {
     Group attackers;
     Group defenders;
     Group slots;
+    Group copies;      // the slots of the first action's own card
+    Group aimed;       // and its targets
     Group touched;     // actions that involve these lanes are tried all the same
     bool wants_bodies; // so are cards that bring minions
 } Covered;
@@ -67,9 +72,9 @@ OUTLINE int32_t score_board(const Search *search, const Board *board) {
 INLINE Group sensible(const Board *board, const MatchCard *card, Group choices) {
     Group kept = card->habits.sensible | 1U << NO_LANE;
     if (RICH) {
-        int rewarding = 1 << EVENT_TAKES_DAMAGE | 1 << EVENT_DIES;
+
         kept |= any_has(board->listens, LISTENS_WIDELY | 1 << EVENT_HEALED) ? EVERYONE : 0;
-        kept |= group_with(board->listens, rewarding);
+        kept |= group_with(board->listens, LISTENS_KEENLY);
     }
     return choices & kept ? choices & kept : choices;
 }
@@ -78,7 +83,7 @@ INLINE Group sensible(const Board *board, const MatchCard *card, Group choices) 
 INLINE bool places_matter(const Board *board, const Match *match) {
     if (!RICH || !match->positional)
         return false;
-    const Hand *hand = &board->hands[board->mover];
+    const Hand *hand = &board->hands[SIDE_OWN];
     bool matter = false;
     EACH_BIT (lane, group_with(board->listens, -1) & OWN_MINIONS)
         matter |= match->cards[board->card[lane]].habits.positional;
@@ -108,7 +113,8 @@ INLINE Group take_twins(const Board *board, const Match *match, Group *group) {
 }
 
 // The battlecry target that scores best straight away, the leftmost of its row on a tie.
-OUTLINE int aim_battlecry(Search *search, const Board *board, Action action, Group choices) {
+OUTLINE int aim_battlecry(Search *search, const Board *board, Action action, const MatchCard *card,
+                          Group choices) {
     int best = first_of(choices);
     int32_t best_score = INT32_MIN;
     if (count_of(choices) == 1)
@@ -121,7 +127,7 @@ OUTLINE int aim_battlecry(Search *search, const Board *board, Action action, Gro
         Board after;
         copy_board(&after, board);
         action.target = (uint8_t)target;
-        int lane = begin_card(&after, &search->table, action);
+        int lane = begin_card(&after, &search->table, action, card);
         if (search->player->aims_before_deaths)
             after.fallen = dying(&after) & HEROES;
         else
@@ -143,47 +149,58 @@ INLINE Group changed_lanes(const Board *before, const Board *after) {
 }
 
 // Of the first actions `tried` before `action`, those that commute with it.
-INLINE Covered find_covered(const Search *search, const Board *before, const Board *after, Action action,
+INLINE Covered find_covered(const Board *before, const Board *after, Action action, const MatchCard *card,
                             Covered tried) {
-    if (action.kind == ACTION_ATTACK) {
+    if (!card) {
         // Two attacks on one defender commute, unless the first only takes its shield.
         Group shared = before->traits[action.target] & TRAIT_SHIELD ? 0 : 1U << action.target;
         tried.touched = (changed_lanes(before, after) & ~shared) | 1U << action.source;
         return tried;
     }
-    const Hand *hand = &before->hands[before->mover];
-    const Habits *habits = &card_in_slot(search->table.match, hand, action.source)->habits;
+    const Hand *hand = &before->hands[SIDE_OWN];
+    const Habits *habits = &card->habits;
     if (habits->reads)
         return (Covered){0};
     if (habits->enables)
-        tried.slots = 0;
+        tried.slots = tried.copies = 0;
     tried.touched = changed_lanes(before, after) | (habits->reach & MINIONS & before->present);
-    tried.slots &= after->hands[after->mover].held & hand->held & ~(1U << action.source);
-    tried.slots &= slots_of(after->hands[after->mover].cards == hand->cards);
+    tried.slots &= after->hands[SIDE_OWN].held & hand->held & ~(1U << action.source);
+    tried.slots &= slots_of(after->hands[SIDE_OWN].cards == hand->cards);
+    tried.copies &= ~(1U << action.source);
     tried.wants_bodies = (habits->reach & OWN_MINIONS) != 0;
     return tried;
 }
 
-// Tries `action` as number `ply` of a line, and whatever can follow it.
-INLINE void try_action(Search *search, const Board *board, int ply, Action action, Route route,
-                       const Covered *tried) {
+OUTLINE void copy_and_play(Board *restrict after, const Board *restrict board, Table *restrict table,
+                           Action action, const MatchCard *restrict card) {
+    copy_board(after, board);
+    play_card(after, table, action, card);
+}
+
+// Tries `action` as number `ply` of a line, and whatever can follow it. `card` is NULL for an attack.
+INLINE void try_action(Search *search, const Board *board, int ply, Action action, const MatchCard *card,
+                       Route route, const Covered *tried) {
     Table *table = &search->table;
-    int samples = route.paths < SAMPLE_LIMIT ? route.paths : SAMPLE_LIMIT;
+    int samples = CLAMP(route.paths, 1, SAMPLE_LIMIT);
     search->path[ply] = action;
     for (bool chance = true; chance && samples > 0 && search->best.score < SCORE_WIN; samples--) {
         unsigned rolls = table->rolls;
         unsigned fired = table->fired;
         Board after;
-        copy_board(&after, board);
-        perform(&after, table, action);
+        if (card) {
+            copy_and_play(&after, board, table, action, card);
+        } else {
+            copy_board(&after, board);
+            attack(&after, table, action.source, action.target);
+        }
         chance = table->rolls != rolls;
         Route next = {chance ? 1 : route.paths, route.certain + (!chance && route.certain == ply)};
         if (ply == SEARCH_DEPTH - 1 || after.fallen) {
             offer_line(search, score_board(search, &after), ply + 1, next);
         } else if (ply == 0) {
             Covered covered = {0};
-            if (table->fired == fired)
-                covered = find_covered(search, board, &after, action, *tried);
+            if (table->fired == fired && !(RICH && any_has(board->listens | after.listens, LISTENS_WIDELY)))
+                covered = find_covered(board, &after, action, card, *tried);
             explore_second(search, &after, next, &covered);
         } else {
             explore_third(search, &after, next);
@@ -213,18 +230,27 @@ INLINE Route widened_route(Route route, int paths) {
     return (Route){route.paths * paths, route.certain};
 }
 
+// The defenders that the search has reason to try.
+INLINE Group open_defenders(const Search *search, const Node *node, int attacker) {
+    const Board *board = node->board;
+    const Covered *covered = &node->covered;
+    Group open = defenders_for(&node->options, attacker);
+    int32_t need = gain_needed(search, node);
+    if (node->ply == SEARCH_DEPTH - 1)
+        return open &
+               scores_above(attack_gains(board, &node->appraisal, &node->prospects, attacker), capped(need));
+    if (node->ply > 0 && (covered->attackers & ~covered->touched) >> attacker & 1)
+        open &= ~covered->defenders | covered->touched;
+    return open;
+}
+
 INLINE void explore_attacks(Search *search, Node *node) {
     const Board *board = node->board;
     const Match *match = search->table.match;
     Covered *covered = &node->covered;
     for (Group attackers = node->options.attackers; attackers;) {
         int attacker = first_of(attackers);
-        Group defenders = defenders_for(&node->options, attacker);
-        if (node->ply == SEARCH_DEPTH - 1)
-            defenders &= promising_defenders(board, &node->appraisal, &node->prospects,
-                                             search->player->weights, attacker, gain_needed(search, node));
-        else if (node->ply > 0 && (covered->attackers & ~covered->touched) >> attacker & 1)
-            defenders &= ~covered->defenders | covered->touched;
+        Group defenders = open_defenders(search, node, attacker);
         if (!defenders) {
             attackers &= attackers - 1;
             continue;
@@ -232,7 +258,7 @@ INLINE void explore_attacks(Search *search, Node *node) {
         Group alike = take_twins(board, match, &attackers);
         while (defenders) {
             Group targets = take_twins(board, match, &defenders);
-            try_action(search, board, node->ply, attack_action(attacker, first_of(targets)),
+            try_action(search, board, node->ply, attack_action(attacker, first_of(targets)), NULL,
                        widened_route(node->route, count_of(alike) * count_of(targets)), covered);
         }
         if (node->ply == 0)
@@ -240,18 +266,40 @@ INLINE void explore_attacks(Search *search, Node *node) {
     }
 }
 
+// A card that harms no minion, and loses more than its damage to the hero gains, is only good for a win.
+INLINE Group wasted_targets(const Search *search, const Node *node, const MatchCard *card) {
+    const Board *board = node->board;
+    const Promise *promise = &card->promise[board->mover];
+    int face = (promise->aimed_lanes | promise->swept_lanes) & ENEMY_HERO
+                   ? promise->aimed + promise->swept + promise->hits * node->appraisal.spell_damage
+                   : 0;
+    Group reached = promise->swept_lanes | (card->card.chooses ? 0 : promise->aimed_lanes);
+    bool wasted = promise->idle & !(reached & board->present & MINIONS) &
+                  (promise->fixed + (int64_t)face * search->player->weights[WEIGHT_ENEMY_HEALTH] < 0) &
+                  (face + (SEARCH_DEPTH - 1 - node->ply) * search->face < life_of(board, ENEMY_HERO_LANE));
+    if (RICH && any_has(board->listens, LISTENS_WIDELY | 1 << EVENT_CASTS))
+        return 0;
+    return wasted ? ENEMY_HERO | 1U << NO_LANE : 0;
+}
+
+INLINE Group uncovered_targets(const Covered *covered, const MatchCard *card, int slot) {
+    const Habits *habits = &card->habits;
+    if (!((covered->slots | covered->copies) >> slot & 1) || habits->reads || habits->draws ||
+        (habits->reach & covered->touched) || (habits->summons && covered->wants_bodies))
+        return ANY_TARGET;
+    if (covered->copies >> slot & 1)
+        return card->card.type == CARD_MINION ? ANY_TARGET : ~covered->aimed | covered->touched;
+    return card->card.type == CARD_MINION ? 0 : covered->touched;
+}
+
 // The targets of a card that the search has reason to try, NO_LANE among them for a card without any.
 INLINE Group open_targets(const Search *search, const Node *node, const MatchCard *card, int slot) {
-    const Group all = EVERYONE | 1U << NO_LANE;
-    const Covered *covered = &node->covered;
-    const Habits *habits = &card->habits;
+    const Board *board = node->board;
+    int32_t need = gain_needed(search, node);
     if (node->ply == SEARCH_DEPTH - 1)
-        return promising_targets(node->board, &node->appraisal, &node->prospects, search->player->weights,
-                                 card, gain_needed(search, node));
-    if (node->ply == 0 || !(covered->slots >> slot & 1) || habits->reads || habits->draws ||
-        (habits->reach & covered->touched) || (habits->summons && covered->wants_bodies))
-        return all;
-    return card->card.type == CARD_MINION ? 0 : covered->touched;
+        return promising_targets(board, &node->appraisal, &node->prospects, card, need);
+    Group open = ANY_TARGET & ~wasted_targets(search, node, card);
+    return node->ply == 0 ? open : open & uncovered_targets(&node->covered, card, slot);
 }
 
 INLINE void explore_card(Search *search, Node *node, const MatchCard *card, int slot, Route route) {
@@ -260,7 +308,9 @@ INLINE void explore_card(Search *search, Node *node, const MatchCard *card, int 
     Group open = open_targets(search, node, card, slot);
     if (!open)
         return;
-    Group ways = ways_to_play(board, match, card);
+    if (node->ply == SEARCH_DEPTH - 1 && !card->habits.reads)
+        route.paths = 0; // which card is drawn last hardly matters
+    Group ways = ways_to_play(board, match, &node->options, card);
     bool minion = card->card.type == CARD_MINION;
     Group choices = battlecry_choices(board, match, card);
     if (!minion) {
@@ -274,17 +324,25 @@ INLINE void explore_card(Search *search, Node *node, const MatchCard *card, int 
         Action action = card_action(card, slot, first_of(alike));
         ways &= ~alike;
         if (choices)
-            action.target = (uint8_t)aim_battlecry(search, board, action, sensible(board, card, choices));
-        try_action(search, board, node->ply, action, widened_route(route, count_of(alike)), &node->covered);
+            action.target =
+                (uint8_t)aim_battlecry(search, board, action, card, sensible(board, card, choices));
+        try_action(search, board, node->ply, action, card, widened_route(route, count_of(alike)),
+                   &node->covered);
+        if (node->ply == 0)
+            node->covered.aimed |= alike;
     }
 }
 
 INLINE void explore_cards(Search *search, Node *node) {
-    const Hand *hand = &node->board->hands[node->board->mover];
+    const Hand *hand = &node->board->hands[SIDE_OWN];
     for (Group slots = node->options.slots; slots;) {
         int slot = first_of(slots);
         Group copies = slots & slots_of(hand->cards == hand->cards[slot]);
         slots &= ~copies;
+        if (node->ply == 0) {
+            node->covered.copies = copies;
+            node->covered.aimed = 0;
+        }
         explore_card(search, node, card_in_slot(search->table.match, hand, slot), slot,
                      widened_route(node->route, count_of(copies)));
         if (node->ply == 0)
@@ -304,7 +362,7 @@ INLINE void explore(Search *search, const Board *board, int ply, Route route, co
     node.board = board;
     node.ply = ply;
     node.route = route;
-    node.options = find_options(board);
+    node.options = find_options(board, search->table.match);
     node.covered = ply == 1 ? *covered : (Covered){.defenders = node.options.defenders};
     node.appraisal = appraise(board, search->table.match, weights);
     node.ending = node.appraisal.score;
@@ -312,7 +370,8 @@ INLINE void explore(Search *search, const Board *board, int ply, Route route, co
         node.ending = score_after_turn(search, board);
     if (node.options.attackers | node.options.slots) {
         if (ply == SEARCH_DEPTH - 1)
-            node.prospects = find_prospects(board, &node.appraisal, weights);
+            node.prospects =
+                find_prospects(board, &node.appraisal, &search->table.match->seats[board->mover]);
         explore_attacks(search, &node);
         explore_cards(search, &node);
     }
@@ -330,7 +389,7 @@ OUTLINE void explore_second(Search *search, const Board *board, Route route, con
 
 // No turn from here has more actions than this.
 INLINE int most_actions_left(const Board *board, const Match *match, const Options *options) {
-    const Hand *hand = &board->hands[board->mover];
+    const Hand *hand = &board->hands[SIDE_OWN];
     if (RICH && any_has(board->listens, -1))
         return ACTION_LIMIT;
     bool extends = false;
@@ -344,12 +403,24 @@ INLINE int most_actions_left(const Board *board, const Match *match, const Optio
                                       options->attackers | (awake & OWN_MINIONS & board->present));
 }
 
-OUTLINE void search_line(const Board *board, const Table *table, Rng *rng, Line *line) {
+INLINE int most_face_damage(const Board *board, const Match *match, const Options *options) {
+    const Hand *hand = &board->hands[SIDE_OWN];
+    int most = 0;
+    EACH_BIT (slot, options->slots)
+        most = MAX(most, card_in_slot(match, hand, slot)->habits.face);
+    most += sum_over(board->spell_damage, board->present & OWN_SIDE);
+    return MAX(most, most_of(board->attack & lanes_of(options->attackers), SIDE_OWN));
+}
+
+// Looks for a line that scores `floor` or more. Its length is 0 if there is none.
+OUTLINE void search_line(const Board *board, const Table *table, const Options *options, Rng *rng,
+                         int32_t floor, Line *line) {
     Search search;
     Board guessed;
     imagine_table(&search.table, table, rng);
     search.player = &table->match->seats[board->mover].player;
-    search.best.score = SCORE_LOSS - 1;
+    search.best = (Line){.score = floor - 1};
+    search.face = most_face_damage(board, table->match, options);
     memset(search.path, 0, sizeof search.path);
     if (RICH && table->match->spies) {
         guessed = *board;
@@ -367,15 +438,19 @@ typedef struct {
 } Plan;
 
 INLINE Action value_action(const Board *board, const Table *table, Rng *rng, Plan *plan) {
-    Options options = find_options(board);
+    Options options = find_options(board, table->match);
     if (!(options.attackers | options.slots))
         return end_action();
     const Line *line = &plan->line;
-    bool settled = plan->done > 0 && plan->done < line->length && line->certain == line->length &&
-                   most_actions_left(board, table->match, &options) <= SEARCH_DEPTH - plan->done;
-    if (!settled) {
-        search_line(board, table, rng, &plan->line);
-        plan->done = 0;
-    }
-    return line->actions[plan->done++];
+    bool certain = plan->done > 0 && line->certain == line->length;
+    if (certain && plan->done < line->length &&
+        most_actions_left(board, table->match, &options) <= SEARCH_DEPTH - plan->done)
+        return line->actions[plan->done++];
+    // What is left of the last line is a floor for the next, unless a trigger takes it away at the turn's
+    // end.
+    search_line(board, table, &options, rng, certain ? line->score : SCORE_LOSS, &plan->line);
+    if (line->length == 0)
+        search_line(board, table, &options, rng, SCORE_LOSS, &plan->line);
+    plan->done = 1;
+    return line->actions[0];
 }

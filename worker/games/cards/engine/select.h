@@ -48,7 +48,7 @@ INLINE Group select_group(const Board *board, const Match *match, const Selectio
 }
 
 INLINE int measure(const Board *board, const Match *match, const Quantity *quantity, const Cause *cause) {
-    const Hand *hand = &board->hands[seat_of(board, cause->owner)];
+    const Hand *hand = &board->hands[cause->owner];
     Group group = select_group(board, match, &quantity->of, cause);
     switch (quantity->measure) {
     case MEASURE_COUNT:

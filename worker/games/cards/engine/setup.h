@@ -4,17 +4,18 @@
 #include "worker/games/cards/engine/rules.h"
 
 // Replacements are drawn before the rejects go back.
-OUTLINE void mulligan(Board *board, Table *table, int seat) {
-    Hand *hand = &board->hands[seat];
+OUTLINE void mulligan(Board *board, Table *table, Side side) {
+    int seat = seat_of(board, side);
+    Hand *hand = &board->hands[side];
     Hand dealt = *hand;
     Group rejects = cards_held(hand) & slots_of(hand->costs >= (int8_t)table->match->rules.mulligan_cost);
     Group replaced = 0;
     EACH_BIT (slot, rejects) {
-        if (cards_left(board, table, seat) == 0)
+        if (cards_left(board, table, side) == 0)
             break;
         table->record->first_drawn[seat][(uint8_t)dealt.cards[slot]] = NEVER_DRAWN;
         replaced |= 1U << slot;
-        int card = take_from_deck(board, table, seat);
+        int card = take_from_deck(board, table, side);
         remove_from_hand(hand, slot);
         add_to_hand(hand, table->match, card, true);
     }
@@ -28,16 +29,15 @@ INLINE void seat_player(Board *board, Table *table, Side side) {
     const Match *match = table->match;
     int number = seat_of(board, side);
     const Seat *seat = &match->seats[number];
-    Hand *hand = &board->hands[number];
+    Hand *hand = &board->hands[side];
     memcpy(table->decks[number], seat->deck, sizeof seat->deck);
-    assign(&board->health, lanes_of(1U << hero_of(side)), splat(seat->health));
+    assign(&board->health, only_lane(hero_of(side)), splat(seat->health));
     if (seat->power != NO_CARD)
         put_in_slot(hand, POWER_SLOT, match, seat->power, false);
-    for (int i = match->rules.opening_hands[side == SIDE_ENEMY]; i > 0 && cards_left(board, table, number);
-         i--)
-        deal_card(board, table, number, take_from_deck(board, table, number));
+    for (int i = match->rules.opening_hands[side == SIDE_ENEMY]; i > 0 && cards_left(board, table, side); i--)
+        deal_card(board, table, side, take_from_deck(board, table, side));
     if (match->rules.mulligan_cost > 0 && seat->player.kind != PLAYER_RANDOM)
-        mulligan(board, table, number);
+        mulligan(board, table, side);
     if (side == SIDE_ENEMY && match->rules.coin != NO_CARD)
         add_to_hand(hand, match, match->rules.coin, false);
 }
