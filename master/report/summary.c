@@ -92,7 +92,7 @@ static void append_key_metrics(GString *out, const Objective *objective) {
     for (int t = 0; t < objective->term_count + objective->constraint_count; t++) {
         const Term *term = &objective->terms[t];
         for (int i = 0; i < term->member_count && !term->on_parameters; i++)
-            key[term->members[i]] |= term->member_count <= 2 * spec->scenario_count;
+            key[term->members[i]] |= term->member_count <= MAX(2 * spec->scenario_count, 4);
     }
     g_string_append_c(summary_key(out, "key_metrics"), '[');
     for (int i = 0; i < spec->metric_count; i++)
