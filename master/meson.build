@@ -12,6 +12,7 @@ master_sources = files(
   'objective/names.c',
   'objective/objective.c',
   'objective/objective_read.c',
+  'objective/outlook.c',
   'objective/uncertain.c',
   'run/measure.c',
   'run/run.c',

@@ -24,6 +24,10 @@ system_benchmarks = [] # files
 # ---- farm ----
 
 # ---- search ----
+study = declare_dependency(
+  link_with: static_library('study', 'support/study.c', dependencies: [support, master]),
+  dependencies: [master, synthetic],
+)
 
 # ---- results ----
 

@@ -67,7 +67,8 @@ static bool open_search(Experiment *experiment, GError **error) {
     *problem = (Problem){.spec = &experiment->game.spec,
                          .objective = &experiment->objective,
                          .budget = experiment->config.budget,
-                         .start = experiment->start};
+                         .start = experiment->start,
+                         .measured_games = experiment->config.measure.games};
     if (!read_seed(experiment->config.seed, &problem->seed, error) || !choose_optimiser(experiment, error))
         return false;
     if (!problem_scenarios(problem))

@@ -38,31 +38,11 @@ double term_member(const Term *term, const Spec *spec, int member, const double 
     return parameter_distance(&spec->space.parameters[index], values[index], spec->space.original[index]);
 }
 
-typedef struct {
-    double sum, least, most;
-    int count;
-} Folded;
-
-static void fold_in(Folded *folded, double x) {
-    folded->sum += x;
-    folded->least = folded->count && folded->least < x ? folded->least : x;
-    folded->most = folded->count && folded->most > x ? folded->most : x;
-    folded->count++;
-}
-
-static double fold_result(const Folded *folded, Fold fold) {
-    switch (fold) {
-    case FOLD_MEAN:
-        return folded->sum / folded->count;
-    case FOLD_MIN:
-        return folded->least;
-    case FOLD_MAX:
-        return folded->most;
-    case FOLD_SPREAD:
-        return folded->most - folded->least;
-    default:
-        return folded->sum;
-    }
+double term_finish(const Term *term, const Folded *members, double shaped) {
+    if (!members->count)
+        return shape_is_count(term->shape) || !term->member_count ? 0 : NAN;
+    double offsets = term->pool == FOLD_NONE && term->combine == FOLD_SUM ? members->count : 1;
+    return term_multiplier(term) * (term->scale * shaped + offsets * term->offset) + 0.0; // + 0.0: never -0
 }
 
 double term_value(const Term *term, const Spec *spec, const double *values, const double *metrics) {
@@ -71,14 +51,11 @@ double term_value(const Term *term, const Spec *spec, const double *values, cons
     for (int i = 0; i < term->member_count; i++) {
         double x = term_member(term, spec, i, values, metrics);
         if (!isnan(x))
-            fold_in(&folded, term->factors[i] * (pooled ? x : term_shape(term, x)));
+            folded_add(&folded, term->factors[i] * (pooled ? x : term_shape(term, x)));
     }
-    if (!folded.count)
-        return shape_is_count(term->shape) || !term->member_count ? 0 : NAN;
-    double shaped =
-        pooled ? term_shape(term, fold_result(&folded, term->pool)) : fold_result(&folded, term->combine);
-    double offsets = !pooled && term->combine == FOLD_SUM ? folded.count : 1;
-    return term_multiplier(term) * (term->scale * shaped + offsets * term->offset) + 0.0; // + 0.0: never -0
+    return term_finish(term, &folded,
+                       pooled ? term_shape(term, folded_result(&folded, term->pool))
+                              : folded_result(&folded, term->combine));
 }
 
 double term_violation(const Term *constraint, double value) {

@@ -24,6 +24,34 @@ typedef enum {
 // Ways to make one number of several.
 typedef enum { FOLD_SUM, FOLD_MEAN, FOLD_MIN, FOLD_MAX, FOLD_SPREAD, FOLD_NONE } Fold;
 
+// Numbers on their way to becoming one.
+typedef struct {
+    double sum, least, most;
+    int count;
+} Folded;
+
+static inline void folded_add(Folded *folded, double x) {
+    folded->sum += x;
+    folded->least = folded->count && folded->least < x ? folded->least : x;
+    folded->most = folded->count && folded->most > x ? folded->most : x;
+    folded->count++;
+}
+
+static inline double folded_result(const Folded *folded, Fold fold) {
+    switch (fold) {
+    case FOLD_MEAN:
+        return folded->sum / folded->count;
+    case FOLD_MIN:
+        return folded->least;
+    case FOLD_MAX:
+        return folded->most;
+    case FOLD_SPREAD:
+        return folded->most - folded->least;
+    default:
+        return folded->sum;
+    }
+}
+
 typedef struct {
     const char *name;
     bool on_parameters; // it needs no games
@@ -67,6 +95,8 @@ double term_shape(const Term *term, double x);
 // The number that a member brings, before its factor; NaN if it has none.
 double term_member(const Term *term, const Spec *spec, int member, const double *values,
                    const double *metrics);
+// The last steps: from the one shaped number that the members gave to the term's value.
+double term_finish(const Term *term, const Folded *members, double shaped);
 // NaN if no member has a value, except that a count is then 0.
 double term_value(const Term *term, const Spec *spec, const double *values, const double *metrics);
 // How far a constraint's value lies outside its bounds.

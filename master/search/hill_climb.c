@@ -135,7 +135,7 @@ static void climb_ask(void *search, Generation *generation) {
     if (climb->finished || generation->games_left / games_per_trial(climb) < count)
         return;
     if (climb->individual == NO_INDIVIDUAL)
-        climb->individual = generation_start_individual(generation);
+        climb->individual = generation_number_individual(generation, climb->current);
     Span span = {(generation->number - 1) * climb->settings.games, climb->settings.games};
     if (climb->next == space->free_count) {
         generation_add(generation, climb->individual, climb->current, span);

@@ -1,8 +1,9 @@
 #include "master/search/search.h"
 
-extern const Optimiser ga_optimiser, hill_climb_optimiser;
+extern const Optimiser guided_optimiser, ga_optimiser, hill_climb_optimiser;
 
 const Optimiser *const optimisers[] = {
+    &guided_optimiser,
     &ga_optimiser,
     &hill_climb_optimiser,
     NULL,

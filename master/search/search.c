@@ -2,12 +2,21 @@
 
 #include <math.h>
 #include <string.h>
+#include <xxhash.h>
 
 int problem_scenarios(const Problem *problem) {
     int count = 0;
     for (int i = 0; i < problem->spec->scenario_count; i++)
         count += !problem->spec->scenarios[i].held_out;
     return count;
+}
+
+int64_t problem_budget(const Problem *problem) {
+    return problem->budget ? problem->budget : MAX(120000, 2000 * (int64_t)problem_scenarios(problem));
+}
+
+uint64_t individual_hash(const Space *space, const double *values) {
+    return XXH3_64bits(values, sizeof(double) * space->count);
 }
 
 static Trial *trial_new(const Problem *problem) {
@@ -45,9 +54,9 @@ int64_t generation_new_individual(Generation *generation) {
     return ++generation->last_individual;
 }
 
-int64_t generation_start_individual(Generation *generation) {
+int64_t generation_number_individual(Generation *generation, const double *values) {
     const Space *space = &generation->problem->spec->space;
-    bool original = !memcmp(generation->problem->start, space->original, sizeof(double) * space->count);
+    bool original = !memcmp(values, space->original, sizeof(double) * space->count);
     return original ? ORIGINAL_INDIVIDUAL : generation_new_individual(generation);
 }
 

@@ -11,12 +11,16 @@ typedef struct {
     const Spec *spec;
     const Objective *objective;
     uint64_t seed;
-    int64_t budget;      // games in all; 0 if none was given. A resumed run's may have been raised
-    const double *start; // where to begin: the original, unless the config names another individual
+    int64_t budget;         // games in all; 0 if none was given. A resumed run's may have been raised
+    const double *start;    // where to begin: the original, unless the config names another individual
+    int64_t measured_games; // in each scenario, when the result is measured
 } Problem;
 
 // The number of scenarios that the search plays.
 int problem_scenarios(const Problem *problem);
+// The budget or, if none was given, one that suits games which take well under a millisecond.
+int64_t problem_budget(const Problem *problem);
+uint64_t individual_hash(const Space *space, const double *values);
 
 // False if the game would surely refuse the individual.
 static inline bool space_allows(const Space *space, const double *values) {
@@ -58,8 +62,8 @@ typedef struct {
 Trial *generation_add(Generation *generation, int64_t individual, const double *values, Span span);
 // A number for an individual that has not been tried before.
 int64_t generation_new_individual(Generation *generation);
-// The number for Problem.start, to be taken once: the original's, if that is where the search starts.
-int64_t generation_start_individual(Generation *generation);
+// The same, except that the original keeps its own number.
+int64_t generation_number_individual(Generation *generation, const double *values);
 // Derives a played trial's metrics, terms and fitness from its tally.
 void trial_score(Trial *trial, const Problem *problem);
 // Whether one result is better than another: by violation first, then by fitness.

@@ -1,2 +1,4 @@
-synthetic = declare_dependency(link_with: static_library('synthetic', 'synthetic.c', dependencies: common))
+synthetic = declare_dependency(
+  link_with: static_library('synthetic', 'landscape.c', 'synthetic.c', dependencies: common),
+)
 games += synthetic

@@ -1,0 +1,401 @@
+// The default search: a genetic algorithm guided by models of the metrics.
+//
+// The first generation scatters around the start. After each generation the models are fitted to the latest
+// trials, and the population is ranked by the fitness that they expect, which pools all of an individual's
+// games with what similar individuals showed. The best play again beside new children. The last part of the
+// budget races the best alone, on shared seeds.
+#include "master/objective/outlook.h"
+#include "master/search/moves.h"
+#include "master/search/offspring.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_THRIFT = 16, // with little noise, trials shrink until there are so many times the planned number
+    PATIENCE = 100,   // without noise, the search ends after so many generations with no new best
+    RACERS = 8,
+    ALTERNATIVES = 3,
+};
+#define race_share 0.15                  // of the budget
+static const double safety_errors = 1.5; // the room that a constraint must have, in standard errors
+
+typedef struct {
+    int population, generations, effort, memory;
+} Settings;
+
+typedef struct {
+    int row; // its newest trial in the history
+    double breach, risk, fitness;
+} Standing;
+
+typedef struct {
+    Settings settings;
+    const Problem *problem;
+    int64_t budget;
+    int survivors, first_size;
+    // The state:
+    int64_t told;      // generations
+    int64_t spent;     // games asked for
+    int64_t next_game; // the first that no trial has played
+    int64_t reign;     // generations for which the best has stayed the same
+    History history;
+    Surrogate *surrogate;
+    GArray *members; // the numbers of the survivors, best first, and then of the last generation's others
+    // What follows from it:
+    bool ranked;
+    GArray *ranking; // rows of the history, best first
+    double *metrics, *errors, *margins;
+} Guided;
+
+static const Field settings_fields[] = {
+    {FIELD(Settings, population, FIELD_INT, "Individuals in a generation."), .low = 4, .high = 1000},
+    {FIELD(Settings, generations, FIELD_INT,
+           "About how many generations share the budget; fewer are wider. Without it, the noise decides."),
+     .low = 2, .high = 1000000},
+    {FIELD(Settings, effort, FIELD_INT, "How many variants of each child the models screen."), .low = 1,
+     .high = 100000},
+    {FIELD(Settings, memory, FIELD_INT, "How many of the latest trials the models are fitted to."), .low = 32,
+     .high = 4000},
+    {0},
+};
+
+static void *guided_open(const Json *json, const Problem *problem, GError **error) {
+    const Spec *spec = problem->spec;
+    int parameters = spec->space.free_count;
+    Settings settings = {.population = CLAMP(parameters / 8, 16, 32),
+                         .effort = CLAMP(2 * parameters, 150, 400),
+                         .memory = 400};
+    if (!fields_read(json, settings_fields, &settings, error))
+        return NULL;
+    int64_t scenarios = problem_scenarios(problem);
+    if (problem->budget && problem->budget < 2 * scenarios) {
+        fail_input(error, "budget: %" PRId64 " games cannot give two individuals a game in each scenario",
+                   problem->budget);
+        return NULL;
+    }
+    Guided *guided = g_new(Guided, 1);
+    *guided = (Guided){.settings = settings,
+                       .problem = problem,
+                       .budget = problem_budget(problem),
+                       .survivors = MIN(settings.population, 32) * 1,
+                       .first_size = MAX(settings.population, 48),
+                       .members = g_array_new(FALSE, FALSE, sizeof(int64_t)),
+                       .ranking = g_array_new(FALSE, FALSE, sizeof(int)),
+                       .metrics = g_new0(double, spec->metric_count + 1),
+                       .errors = g_new0(double, spec->metric_count + 1),
+                       .margins = g_new0(double, spec->metric_count + 1)};
+    history_init(&guided->history, problem, settings.memory, 2 * guided->first_size + guided->survivors);
+    guided->surrogate = surrogate_new(&guided->history, settings.population);
+    return guided;
+}
+
+static void guided_close(void *search) {
+    Guided *guided = search;
+    surrogate_free(guided->surrogate);
+    history_clear(&guided->history);
+    g_array_unref(guided->members);
+    g_array_unref(guided->ranking);
+    g_free(guided->metrics);
+    g_free(guided->errors);
+    g_free(guided->margins);
+    g_free(guided);
+}
+
+static int64_t guided_planned_games(const void *search) {
+    return ((const Guided *)search)->budget;
+}
+
+// A stream for one use in the present generation.
+static Rng stream(const Guided *guided, const char *use) {
+    return rng_for_game(rng_key(guided->problem->seed, use), guided->told, 0);
+}
+
+// ---- Ranking ----
+
+static int ranked_row(const Guided *guided, int rank) {
+    return g_array_index(guided->ranking, int, rank);
+}
+
+static void set_margins(Guided *guided, int judged) {
+    surrogate_errors(guided->surrogate, judged, (double)guided->problem->measured_games, guided->margins);
+    for (int i = 0; i < guided->history.metric_count; i++)
+        guided->margins[guided->history.metrics[i]] *= safety_errors;
+}
+
+static double progress(const Guided *guided) {
+    return (double)guided->spent / (double)guided->budget;
+}
+
+static bool racing(const Guided *guided) {
+    return progress(guided) >= 1 - race_share;
+}
+
+static Standing assess(Guided *guided, int judged) {
+    const History *history = &guided->history;
+    const Objective *objective = guided->problem->objective;
+    int row = ranked_row(guided, judged);
+    const double *values = history_values(history, row);
+    if (!history->records[row].span.count)
+        return (Standing){row, INFINITY};
+    const double *predicted = surrogate_predict(guided->surrogate, values).metrics;
+    memcpy(guided->metrics, predicted, sizeof(double) * history->spec->metric_count);
+    surrogate_errors(guided->surrogate, judged, 0, guided->errors);
+    // Until the race, a newcomer needs no more room than the leader, who has had more games.
+    set_margins(guided, racing(guided) ? judged : 0);
+    g_autofree double *certain = g_new(double, history->metric_count + 1);
+    history_certainties(history, row, certain);
+    for (int i = 0; i < history->metric_count; i++) {
+        if (isnan(certain[i]))
+            continue;
+        guided->metrics[history->metrics[i]] = certain[i];
+        guided->errors[history->metrics[i]] = guided->margins[history->metrics[i]] = 0;
+    }
+    Belief belief = {guided->metrics, guided->errors, guided->margins};
+    return (Standing){row, outlook_breach(objective, values), outlook_risk(objective, &belief),
+                      outlook_fitness(objective, values, &belief)};
+}
+
+static int compare_standings(const void *first, const void *second) {
+    const Standing *a = first;
+    const Standing *b = second;
+    if (a->breach != b->breach)
+        return a->breach < b->breach ? -1 : 1;
+    if (a->risk != b->risk)
+        return a->risk < b->risk ? -1 : 1;
+    return (a->fitness < b->fitness) - (a->fitness > b->fitness);
+}
+
+static void list_member_rows(Guided *guided) {
+    g_array_set_size(guided->ranking, 0);
+    for (guint i = 0; i < guided->members->len; i++) {
+        int row = history_find(&guided->history, g_array_index(guided->members, int64_t, i));
+        if (row >= 0)
+            g_array_append_val(guided->ranking, row);
+    }
+}
+
+static void fit(Guided *guided, Rng *rng) {
+    list_member_rows(guided);
+    surrogate_fit(guided->surrogate, (const int *)guided->ranking->data, (int)guided->ranking->len, rng);
+}
+
+// Fits the models and keeps the best members, once for each generation told.
+static void rank(Guided *guided) {
+    if (guided->ranked)
+        return;
+    guided->ranked = true;
+    Rng rng = stream(guided, "fit");
+    fit(guided, &rng);
+    surrogate_begin(guided->surrogate, 0, 0, &rng);
+    g_autoptr(GArray) standings = g_array_new(FALSE, FALSE, sizeof(Standing));
+    for (guint i = 0; i < guided->ranking->len; i++) {
+        Standing standing = assess(guided, (int)i);
+        g_array_append_val(standings, standing);
+    }
+    g_array_sort(standings, compare_standings); // stable
+    g_array_set_size(guided->ranking, 0);
+    for (int i = 0; i < MIN((int)standings->len, guided->survivors); i++)
+        if (i == 0 || isfinite(g_array_index(standings, Standing, i).breach))
+            g_array_append_val(guided->ranking, g_array_index(standings, Standing, i).row);
+}
+
+// ---- Asking ----
+
+// The games of a trial if the noise is too great for any number to be enough.
+static double planned_trial_games(const Guided *guided) {
+    const Settings *settings = &guided->settings;
+    double trials = settings->generations ? (double)settings->generations * settings->population
+                                          : fmax(fmax(440, 6 * guided->problem->spec->space.free_count),
+                                                 8 * settings->population);
+    return (double)guided->budget / problem_scenarios(guided->problem) / trials;
+}
+
+// With little noise, smaller trials buy more generations, for as long as those bring a new best.
+static double trial_games(const Guided *guided, double needed_games) {
+    double planned = planned_trial_games(guided) * (1 + 0.4 * (2 * progress(guided) - 1));
+    if (guided->settings.generations)
+        return planned;
+    if (history_is_noiseless(&guided->history))
+        return 0;
+    double thrift = fmax(1, MOST_THRIFT - (double)guided->reign);
+    return CLAMP(needed_games, planned / thrift, planned);
+}
+
+// Whole pairs if it can, since sides take turns at starting.
+static Span next_span(const Guided *guided, double games, int64_t most) {
+    int64_t count = games < 1 ? 1 : 2 * llrint(games / 2 + 0.01);
+    return (Span){guided->next_game, count <= most ? count : most - (most > 1 && most % 2)};
+}
+
+static void ask_first(Guided *guided, int64_t left, Generation *generation) {
+    const Problem *problem = guided->problem;
+    const Space *space = &problem->spec->space;
+    int count = (int)MIN(guided->first_size, MAX(2, left / 4));
+    Span span = next_span(guided, planned_trial_games(guided) * 0.8, left / count);
+    Rng rng = stream(guided, "ask");
+    g_autofree double *values = g_new(double, space->count + 1);
+    int64_t start = offspring_enter(&guided->history, problem->start, span, generation)->individual;
+    for (int tries = 0; generation->count < count && tries < 4 * count; tries++) {
+        move_scatter(problem, &rng, 1 + rng_below(&rng, 2 + (int)(space->free_count * 0.35)), values);
+        Trial *trial = offspring_enter(&guided->history, values, span, generation);
+        if (trial && !space->arbitrary_original)
+            trial->parents[0] = start;
+    }
+}
+
+static void replay(const Guided *guided, int rank, Span span, Generation *generation) {
+    offspring_enter(&guided->history, history_values(&guided->history, ranked_row(guided, rank)), span,
+                    generation);
+}
+
+// Halves the field in each round.
+static void ask_race(const Guided *guided, int64_t left, Generation *generation) {
+    double whole = race_share * (double)guided->budget / problem_scenarios(guided->problem);
+    int rounds = (int)CLAMP(ceil(3 * (double)left / whole - 0.3), 1, 3);
+    int count = (int)MIN(MIN(left, guided->ranking->len), rounds == 1 ? 3 : (int)RACERS >> (3 - rounds));
+    Span span = next_span(guided, (double)left / rounds / count, left / count);
+    for (int i = 0; i < count; i++)
+        replay(guided, i, span, generation);
+}
+
+static void ask_children(Guided *guided, int64_t left, double needed_games, Generation *generation) {
+    const Settings *settings = &guided->settings;
+    int count = (int)MIN(settings->population, left);
+    Span span = next_span(guided, trial_games(guided, needed_games), left / count);
+    Rng rng = stream(guided, "ask");
+    bool noisy = needed_games > (double)span.count / 4;
+    replay(guided, 0, span, generation);
+    for (int i = 1; i < count * 0.125 && noisy; i++)
+        replay(guided, draw_size(&rng, guided->ranking->len) - 1, span, generation);
+    surrogate_errors(guided->surrogate, -1, 0, guided->errors);
+    set_margins(guided, 0);
+    Nursery nursery = {guided->problem,
+                       &guided->history,
+                       guided->surrogate,
+                       (const int *)guided->ranking->data,
+                       (int)guided->ranking->len,
+                       guided->errors,
+                       guided->margins,
+                       .boldness = 1.2 + (0.8 - 1.2) * progress(guided),
+                       .effort = settings->effort,
+                       .revisit = noisy};
+    offspring_add(&nursery, &rng, count - generation->count, span, generation);
+    // With nothing new within reach, the search is over unless the race has something to settle.
+    if (generation->count == 1 && count > 1)
+        generation->count = 0;
+}
+
+static void guided_ask(void *search, Generation *generation) {
+    Guided *guided = search;
+    int64_t left =
+        MIN(generation->games_left, guided->budget - guided->spent) / problem_scenarios(guided->problem);
+    if (left < 2 || (guided->told && (double)left < planned_trial_games(guided) / 4))
+        return;
+    if (!guided->told) {
+        ask_first(guided, left, generation);
+        return;
+    }
+    bool noisy = !history_is_noiseless(&guided->history);
+    if (!noisy && guided->reign > MAX(PATIENCE, guided->told / 2))
+        return;
+    rank(guided);
+    double needed_games = 4 * surrogate_games_to_resolve(guided->surrogate, guided->settings.population);
+    if (!racing(guided) || !noisy)
+        ask_children(guided, left, needed_games, generation);
+    if (!generation->count && noisy)
+        ask_race(guided, left, generation);
+}
+
+// ---- Telling and saving ----
+
+static void enrol(Guided *guided, int64_t individual) {
+    for (guint i = 0; i < guided->members->len; i++)
+        if (g_array_index(guided->members, int64_t, i) == individual)
+            return;
+    g_array_append_val(guided->members, individual);
+}
+
+static void guided_tell(void *search, const Generation *generation) {
+    Guided *guided = search;
+    bool same_best = guided->told && g_array_index(guided->members, int64_t, 0) ==
+                                         guided->history.records[ranked_row(guided, 0)].individual;
+    guided->reign = same_best ? guided->reign + 1 : 0;
+    g_array_set_size(guided->members, 0);
+    for (guint i = 0; i < guided->ranking->len; i++)
+        enrol(guided, guided->history.records[ranked_row(guided, (int)i)].individual);
+    history_add(&guided->history, generation, (const int64_t *)guided->members->data,
+                (int)guided->members->len);
+    int64_t games = 0;
+    for (int i = 0; i < generation->count; i++) {
+        enrol(guided, generation->trials[i]->individual);
+        for (int s = 0; s < guided->problem->spec->scenario_count; s++) {
+            guided->spent += generation->trials[i]->spans[s].count;
+            games = MAX(games, generation->trials[i]->spans[s].count);
+        }
+    }
+    guided->next_game += games + (games > 1 && guided->next_game % 2 != games % 2);
+    guided->told++;
+    guided->ranked = false;
+    surrogate_learn(guided->surrogate);
+    // While fits are cheap and the first guesses about the game may be far off, take several steps.
+    Rng rng = stream(guided, "learn");
+    for (int64_t i = guided->told; i < 4; i++) {
+        fit(guided, &rng);
+        surrogate_learn(guided->surrogate);
+    }
+}
+
+static void guided_picks(void *search, GArray *picks) {
+    Guided *guided = search;
+    rank(guided);
+    for (int i = 0; i < MIN((int)guided->ranking->len, 1 + ALTERNATIVES); i++) {
+        int row = ranked_row(guided, i);
+        Pick pick = {guided->history.records[row].individual, history_values(&guided->history, row),
+                     "alternative"};
+        g_array_append_val(picks, pick);
+    }
+}
+
+static void guided_save(const void *search, GByteArray *out) {
+    const Guided *guided = search;
+    bytes_put_int(out, guided->told);
+    bytes_put_int(out, guided->spent);
+    bytes_put_int(out, guided->next_game);
+    bytes_put_int(out, guided->reign);
+    bytes_put_int(out, guided->members->len);
+    bytes_put(out, guided->members->data, sizeof(int64_t) * guided->members->len);
+    history_save(&guided->history, out);
+    surrogate_save(guided->surrogate, out);
+}
+
+static void guided_load(void *search, Reader *reader) {
+    Guided *guided = search;
+    guided->told = bytes_get_int(reader, 0, G_MAXINT64);
+    guided->spent = bytes_get_int(reader, 0, G_MAXINT64);
+    guided->next_game = bytes_get_int(reader, 0, G_MAXINT64);
+    guided->reign = bytes_get_int(reader, 0, G_MAXINT64);
+    g_array_set_size(guided->members, bytes_get_int(reader, 0, guided->history.capacity));
+    bytes_get(reader, guided->members->data, sizeof(int64_t) * guided->members->len);
+    history_load(&guided->history, reader);
+    surrogate_load(guided->surrogate, reader);
+    guided->ranked = false;
+    list_member_rows(guided);
+    reader->broken |= guided->told && !guided->ranking->len;
+}
+
+const Optimiser guided_optimiser = {
+    .name = "guided",
+    .summary = "a noise-aware genetic algorithm, guided by models of the metrics",
+    .version = 1,
+    .settings = settings_fields,
+    .open = guided_open,
+    .close = guided_close,
+    .planned_games = guided_planned_games,
+    .ask = guided_ask,
+    .tell = guided_tell,
+    .picks = guided_picks,
+    .save = guided_save,
+    .load = guided_load,
+};

@@ -1,0 +1,189 @@
+#include "master/search/offspring.h"
+
+#include "common/maths.h"
+#include "master/objective/outlook.h"
+#include "master/search/moves.h"
+
+#include <string.h>
+
+// Lower breach wins, then higher worth.
+typedef struct {
+    double breach, worth;
+} Promise;
+
+typedef struct {
+    const Nursery *nursery;
+    const Generation *generation;
+    Rng *rng;
+    size_t size;       // of an individual
+    double risk_price; // in fitness
+    double *here, *step, *candidate;
+    double *child; // the most promising individual met that may be tried
+    Promise promise, child_promise;
+} Climb;
+
+static const Promise hopeless = {INFINITY, -INFINITY};
+
+static bool exceeds(Promise a, Promise b) {
+    return a.breach != b.breach ? a.breach < b.breach : a.worth > b.worth;
+}
+
+static bool in_generation(const Generation *generation, const double *values) {
+    for (int i = 0; i < generation->count; i++)
+        if (!memcmp(generation->trials[i]->values, values,
+                    sizeof(double) * generation->problem->spec->space.count))
+            return true;
+    return false;
+}
+
+Trial *offspring_enter(const History *history, const double *values, Span span, Generation *generation) {
+    const Space *space = &history->spec->space;
+    if (in_generation(generation, values))
+        return NULL;
+    int row = history_find_hash(history, individual_hash(space, values));
+    int64_t individual =
+        row >= 0 ? history->records[row].individual : generation_number_individual(generation, values);
+    return generation_add(generation, individual, values, span);
+}
+
+static bool may_be_tried(const Climb *climb, const double *values) {
+    const History *history = climb->nursery->history;
+    int row = history_find_hash(history, individual_hash(&history->spec->space, values));
+    return (row < 0 || (climb->nursery->revisit && history->records[row].span.count)) &&
+           !in_generation(climb->generation, values);
+}
+
+static Promise judge(Climb *climb, const double *values, double breach, Prediction prediction) {
+    const Nursery *nursery = climb->nursery;
+    const Objective *objective = nursery->problem->objective;
+    Belief belief = {prediction.metrics, nursery->errors, nursery->margins};
+    Promise promise = {breach + 1e-9 * fmax(0, prediction.infeasibility - 0.35),
+                       outlook_fitness(objective, values, &belief)};
+    if (climb->risk_price > 0)
+        promise.worth -= climb->risk_price * outlook_risk(objective, &belief);
+    if (exceeds(promise, climb->child_promise) && may_be_tried(climb, values)) {
+        climb->child_promise = promise;
+        memcpy(climb->child, values, climb->size);
+    }
+    return promise;
+}
+
+// The better ranks more often.
+static int draw_parent(const Nursery *nursery, Rng *rng) {
+    double unit = rng_unit(rng);
+    return nursery->rows[(int)(unit * unit * nursery->count)];
+}
+
+static void vary(const Climb *climb, double *values) {
+    const Nursery *nursery = climb->nursery;
+    const Space *space = &nursery->problem->spec->space;
+    int kind = rng_below(climb->rng, 10);
+    // Undoing a change drops those that do not earn their place, or makes room for a better one.
+    bool undone =
+        kind < 4 && !space->arbitrary_original && move_towards(space, climb->rng, space->original, values);
+    if (kind == 0 && undone)
+        return;
+    if (kind == 4 && move_towards(space, climb->rng,
+                                  history_values(nursery->history, draw_parent(nursery, climb->rng)), values))
+        return;
+    if (kind == 5)
+        move_step(space, climb->rng, values);
+    move_step(space, climb->rng, values);
+}
+
+// Takes the best of some changes, if it is a gain.
+static void climb_once(Climb *climb, int tries) {
+    const Nursery *nursery = climb->nursery;
+    bool gained = false;
+    for (int i = 0; i < tries; i++) {
+        vary(climb, memcpy(climb->candidate, climb->here, climb->size));
+        double breach = outlook_breach(nursery->problem->objective, climb->candidate);
+        if (breach > fmax(climb->promise.breach, climb->child_promise.breach) ||
+            !space_allows(&nursery->problem->spec->space, climb->candidate))
+            continue;
+        Promise promise =
+            judge(climb, climb->candidate, breach, surrogate_predict(nursery->surrogate, climb->candidate));
+        if (exceeds(promise, climb->promise)) {
+            climb->promise = promise;
+            memcpy(climb->step, climb->candidate, climb->size);
+            gained = true;
+        }
+    }
+    if (gained)
+        surrogate_move(nursery->surrogate, memcpy(climb->here, climb->step, climb->size));
+}
+
+// Sets where the climb starts: at a parent, or at a cross of two.
+static void conceive(Climb *climb, int64_t *parents) {
+    const Nursery *nursery = climb->nursery;
+    const History *history = nursery->history;
+    const Objective *objective = nursery->problem->objective;
+    const Space *space = &history->spec->space;
+    int mother = draw_parent(nursery, climb->rng);
+    int father = rng_unit(climb->rng) < 0.4 ? draw_parent(nursery, climb->rng) : mother;
+    if (father != mother)
+        space_cross(space, climb->rng, history_values(history, mother), history_values(history, father),
+                    climb->here);
+    if (father == mother || !space_allows(space, climb->here) || outlook_breach(objective, climb->here) > 0) {
+        father = mother;
+        memcpy(climb->here, history_values(history, mother), climb->size);
+    }
+    if (rng_unit(climb->rng) < 0.15)
+        while (move_towards(space, climb->rng, space->original, climb->here) && rng_unit(climb->rng) < 0.8)
+            continue;
+    parents[0] = history->records[mother].individual;
+    parents[1] = father == mother ? NO_INDIVIDUAL : history->records[father].individual;
+    climb->child_promise = hopeless;
+    climb->promise = judge(climb, climb->here, outlook_breach(objective, climb->here),
+                           surrogate_move(nursery->surrogate, climb->here));
+}
+
+// How much fitness varies between trials for each unit by which they break constraints; 0 if none does.
+static double exchange_rate(const History *history) {
+    double variation = 0;
+    double violation = 0;
+    int pairs = 0;
+    int violations = 0;
+    for (const Record *record = history->records + 1; record < history->records + history->count; record++) {
+        double difference = fabs(record->fitness - record[-1].fitness);
+        bool violates = isfinite(record->violation) && record->violation > 0;
+        variation += isfinite(difference) ? difference : 0;
+        pairs += isfinite(difference);
+        violation += violates ? record->violation : 0;
+        violations += violates;
+    }
+    return violations ? (variation > 0 ? variation / pairs : 1) * violations / violation : 0;
+}
+
+void offspring_add(const Nursery *nursery, Rng *rng, int count, Span span, Generation *generation) {
+    const Space *space = &nursery->problem->spec->space;
+    size_t length = space->count;
+    g_autofree double *memory = g_new(double, 4 * length + 1);
+    Climb climb = {nursery,
+                   generation,
+                   rng,
+                   sizeof(double) * length,
+                   .here = memory,
+                   .step = memory + length,
+                   .candidate = memory + 2 * length,
+                   .child = memory + 3 * length};
+    double rate = exchange_rate(nursery->history);
+    for (int i = 0; i < count; i++) {
+        // Children differ in how much they fear the constraints and how far they go, as neither is known.
+        climb.risk_price = rate * draw_size(rng, 100);
+        int rounds = draw_size(rng, fmin(nursery->effort, 4 + space->free_count * 0.5)) + 0;
+        int64_t parents[2];
+        surrogate_begin(nursery->surrogate, i, nursery->boldness, rng);
+        conceive(&climb, parents);
+        for (int round = 0; round < rounds; round++)
+            climb_once(&climb, MAX(1, nursery->effort / rounds));
+        if (isinf(climb.child_promise.breach))
+            continue;
+        if (rng_unit(rng) < 0 * (nursery->boldness - 0))
+            move_wander(nursery->problem, rng, draw_size(rng, 3), climb.child);
+        int64_t known = generation->last_individual;
+        Trial *trial = offspring_enter(nursery->history, climb.child, span, generation);
+        if (trial && trial->individual > known)
+            memcpy(trial->parents, parents, sizeof parents);
+    }
+}
