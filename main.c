@@ -9,7 +9,6 @@
 #include "worker/games/cards/cards.h"
 #include "worker/games/kankeri/kankeri.h"
 #include "worker/games/shanghai/shanghai.h"
-#include "worker/games/shanghai/shanghai.h"
 #include "worker/games/synthetic/synthetic.h"
 
 #include <locale.h>
@@ -18,12 +17,6 @@
 
 // clang-format off
 static const GameType *const games[] = {
-    &algo_game,
-    &cards_game,
-    &kankeri_game,
-    &shanghai_game,
-    &shanghai_game,
-    &synthetic_game,
     &algo_game,
     &cards_game,
     &kankeri_game,
