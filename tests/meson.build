@@ -51,6 +51,7 @@ c_tests += [
   ['conformance/test_shanghai_layouts.c', shanghai],
   ['conformance/test_shanghai_rates.c', shanghai],
 ]
+system_tests += 'system/test_shanghai.py'
 c_benchmarks += [['bench/bench_shanghai.c', shanghai]]
 
 # ---- algo and kankeri ----

@@ -45,6 +45,7 @@ struct Lookahead {
     int count;
     uint32_t noise; // in NOISE_STEPS
     View view;
+    Rng hashes; // not the game's stream, which other deals share: no two fillings may ever get the same
     uint64_t tile_hash[MAX_TILES];
     uint64_t footprints[FOOTPRINTS];
     Filling fillings[];
@@ -62,9 +63,8 @@ Lookahead *lookahead_new(int fillings, double noise) {
     Lookahead *lookahead = g_malloc0(sizeof(Lookahead) + (size_t)fillings * sizeof(Filling));
     lookahead->count = fillings;
     lookahead->noise = (uint32_t)round(noise * NOISE_STEPS);
-    Rng rng = {0};
     for (int tile = 0; tile < MAX_TILES; tile++)
-        lookahead->tile_hash[tile] = rng_next(&rng);
+        lookahead->tile_hash[tile] = rng_next(&lookahead->hashes);
     for (int i = 0; i < fillings; i++)
         for (uint32_t kind = 0; kind < MAX_KINDS; kind++) {
             uint32_t *offers = &lookahead->fillings[i].offers[kind * STATES];
@@ -181,7 +181,7 @@ static void guess(Lookahead *lookahead, Filling *filling, Rng *rng) {
         else if (lookahead->view.left[kind] > 0)
             filling->hopeless |= fatality(layout, &filling->tile_in[4 * kind], 0) != 0;
     }
-    filling->hash = rng_next(rng);
+    filling->hash = rng_next(&lookahead->hashes);
 }
 
 typedef struct {

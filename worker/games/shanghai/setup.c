@@ -52,7 +52,7 @@ const Field shanghai_setup_fields[] = {
     {FIELD(Settings, noise, FIELD_REAL, "The noise on pair weights in the strong solver's play-outs."),
      .high = MAX_NOISE},
     {FIELD(Settings, survey_moves, FIELD_INT, "Moves between two memory surveys."), .low = 1,
-     .high = MAX_TILES / 2},
+     .high = MAX_TILES},
     {FIELD(Settings, shuffles, FIELD_INT, "Uniform deals to try before building a solvable one."),
      .high = 100000},
     {FIELD(Settings, max_conflicts, FIELD_INT,
