@@ -53,6 +53,7 @@ c_tests += [
 ]
 system_tests += 'system/test_shanghai.py'
 c_benchmarks += [['bench/bench_shanghai.c', shanghai]]
+system_benchmarks += 'bench/bench_shanghai_search.py'
 
 # ---- algo and kankeri ----
 c_tests += [

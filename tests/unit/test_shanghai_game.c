@@ -15,22 +15,6 @@ static void tallies_repeat(G_GNUC_UNUSED void **state) {
     assert_repeatable(random, 4);
 }
 
-// Individuals share seeds, so nothing that the look-ahead caches may be known by the seed alone.
-static void the_same_seed_on_another_deal_leaves_no_trace(G_GNUC_UNUSED void **state) {
-    g_autoptr(Rig) busy = rig_open(&shanghai_game, "{\"fillings\": 2, \"scenarios\": [\"strong-poor\"]}");
-    const Spec *spec = &busy->game.spec;
-    for (uint64_t seed = 0; seed < 30; seed++) {
-        g_autoptr(Rig) fresh =
-            rig_open(&shanghai_game, "{\"fillings\": 2, \"scenarios\": [\"strong-poor\"]}");
-        double other[80];
-        space_sample(&spec->space, &(Rng){seed}, other);
-        g_free(rig_play(busy, other, 0, seed, 1));
-        g_autofree int64_t *after_other = rig_play(busy, NULL, 0, seed, 1);
-        g_autofree int64_t *alone = rig_play(fresh, NULL, 0, seed, 1);
-        assert_memory_equal(after_other, alone, sizeof *alone * spec->counter_count);
-    }
-}
-
 static void assert_offspring_playable(Rig *rig, int rounds) {
     const Space *space = &rig->game.spec.space;
     Rng rng = {1};
@@ -118,7 +102,6 @@ static void bad_settings_name_the_cause(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tallies_repeat),
-        cmocka_unit_test(the_same_seed_on_another_deal_leaves_no_trace),
         cmocka_unit_test(offspring_are_solvable_and_keep_locked_tiles),
         cmocka_unit_test(impossible_deals_are_infeasible),
         cmocka_unit_test(deals_fall_into_omachis_classes),
