@@ -8,6 +8,7 @@ master_sources = files(
   'farm/lifeline.c',
   'farm/stop.c',
   'farm/work.c',
+  'objective/groups.c',
   'objective/measurement.c',
   'objective/names.c',
   'objective/objective.c',

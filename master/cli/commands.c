@@ -10,6 +10,8 @@ static const Command commands[] = {
     {"run", "CONFIG...", "search for a better game", true, command_run},
     {"resume", "DB", "go on with an unfinished run", true, command_resume},
     {"simulate", "CONFIG", "measure one individual", true, command_simulate},
+    {"compare", "DB[:RUNS]...", "compare runs, or groups of runs", false, command_compare},
+    {"rescore", "DB", "score a run under other weights, without playing", false, command_rescore},
     {"check", "CONFIG", "validate a config; list its parameters, metrics and likely cost", false,
      command_check},
     {"show", "DB", "print a run's patch and its evidence", false, command_show},

@@ -4,6 +4,8 @@
 #include "master/cli/session.h"
 
 bool command_check(Host *host, const char *const *arguments, GError **error);
+bool command_compare(Host *host, const char *const *arguments, GError **error);
+bool command_rescore(Host *host, const char *const *arguments, GError **error);
 bool command_resume(Host *host, const char *const *arguments, GError **error);
 bool command_run(Host *host, const char *const *arguments, GError **error);
 bool command_show(Host *host, const char *const *arguments, GError **error);

@@ -1,7 +1,9 @@
 master_sources += files(
   'check.c',
   'commands.c',
+  'compare.c',
   'jobs.c',
+  'rescore.c',
   'resume.c',
   'run.c',
   'session.c',

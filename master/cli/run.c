@@ -1,13 +1,17 @@
 // playfarm run
 #include "master/cli/commands.h"
 
+#include "master/report/summary.h"
+
 #include <inttypes.h>
+#include <string.h>
 
 enum { MOST_RUNS = 10000 };
 
 typedef struct {
     Overrides overrides;
-    char *database, *budget, *repeat, *time_limit;
+    char *database, *budget, *repeat, *time_limit, *from, *from_run;
+    char *start; // the override that --from comes to
     gboolean reuse, json;
 } Options;
 
@@ -16,9 +20,37 @@ static void options_clear(Options *options) {
     g_free(options->database);
     g_free(options->budget);
     g_free(options->repeat);
+    g_free(options->from);
+    g_free(options->from_run);
+    g_free(options->start);
     g_free(options->time_limit);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+// The earlier run's patch goes into the new run's config, so the new run does not depend on the old database.
+static bool read_start(Options *options, GError **error) {
+    if (!options->from)
+        return !options->from_run || fail_input(error, "--from-run needs --from");
+    g_autoptr(Store) store = store_open(options->from, STORE_READ, NULL, error);
+    g_autoptr(RunRecord) record = store ? option_run(store, options->from_run, error) : NULL;
+    if (!record)
+        return false;
+    if (!record->summary)
+        return fail_input(error, "--from: run %" PRId64 " of %s has not finished", record->id, options->from);
+    g_autoptr(Json) summary =
+        json_parse(record->summary, strlen(record->summary), "the stored summary", error);
+    const Json *originals = json_get(json_get(summary, ROLE_ORIGINAL), "parameters");
+    const Json *original = originals ? originals->first : NULL;
+    GString *start = g_string_new("start={");
+    JSON_EACH (best, json_get(json_get(summary, ROLE_BEST), "parameters")) {
+        if (!original || original->number != best->number || g_strcmp0(original->string, best->string) != 0)
+            g_string_append_len(summary_key(start, best->key ? best->key : ""), record->summary + best->start,
+                                (gssize)(best->end - best->start));
+        original = original ? original->next : NULL;
+    }
+    options->start = g_string_free(g_string_append_c(start, '}'), FALSE);
+    return summary != NULL;
+}
 
 // The first repeat has the config's seed, and the others those that follow.
 static bool add_experiments(Session *session, const char *path, const Options *options,
@@ -34,6 +66,8 @@ static bool add_experiments(Session *session, const char *path, const Options *o
         if (!recipe)
             return false;
         overrides_apply(&options->overrides, recipe);
+        if (options->start)
+            recipe_override(recipe, "%s", options->start);
         if (budget)
             recipe_override(recipe, "budget=%" PRId64, budget);
         if (i)
@@ -58,6 +92,8 @@ bool command_run(Host *host, const char *const *arguments, GError **error) {
         TEXT_OPTION("budget", &options.budget, "The most games that the search may play", "GAMES"),
         OVERRIDE_OPTIONS(&options.overrides),
         TEXT_OPTION("repeat", &options.repeat, "Make N runs of each config, with consecutive seeds", "N"),
+        TEXT_OPTION("from", &options.from, "Start from the best of a run in this database", "DB"),
+        TEXT_OPTION("from-run", &options.from_run, "Which run of that database (default: the newest)", "ID"),
         FLAG_OPTION("continue", &options.reuse, "Go on with the same run if the database has it already"),
         TEXT_OPTION("time-limit", &options.time_limit, "Stop and save after this long, such as 45m", "TIME"),
         JSON_OPTION(&options.json),
@@ -67,7 +103,8 @@ bool command_run(Host *host, const char *const *arguments, GError **error) {
         arguments,
         "run CONFIG... [-j N]\nSearch for a better game, and add a run to the database for each config.",
         entries, 1, MOST_RUNS, error);
-    if (!configs || (options.time_limit && !stop_set_time_limit(session->stop, options.time_limit, error)))
+    if (!configs || !read_start(&options, error) ||
+        (options.time_limit && !stop_set_time_limit(session->stop, options.time_limit, error)))
         return false;
     g_autoptr(GPtrArray) experiments = g_ptr_array_new_with_free_func((GDestroyNotify)experiment_free);
     for (char **config = configs; *config; config++)

@@ -98,9 +98,7 @@ bool session_check_resumable(const RunRecord *record, const Experiment *experime
     if (strcmp(record->method, experiment->optimiser->name) != 0 ||
         record->search_version != experiment->optimiser->version)
         return fail_input(error,
-                          "run %" PRId64
-                          " was searched by another version of \"%s\"; `run --from` starts a new "
-                          "one from its best",
+                          "run %" PRId64 " was searched by another version of \"%s\", and cannot go on",
                           record->id, record->method);
     return true;
 }

@@ -44,7 +44,7 @@ static void append_parameters(GString *out, const Space *space, const double *va
     g_string_append_c(out, '}');
 }
 
-static void append_patch(GString *out, const Space *space, const double *values) {
+void summary_append_patch(GString *out, const Space *space, const double *values) {
     g_autoptr(GString) patch = g_string_new(NULL);
     if (memcmp(values, space->original, sizeof(double) * space->count) != 0)
         space_describe_change(space, space->original, values, patch);
@@ -106,12 +106,23 @@ void summary_append_measurement(GString *out, const Objective *objective, const 
     const Spec *spec = objective->spec;
     append_scenarios(out, spec, measurement->tally);
     append_parameters(out, &spec->space, measurement->values);
-    append_patch(out, &spec->space, measurement->values);
+    summary_append_patch(out, &spec->space, measurement->values);
     open_object(out, "metrics");
     for (int i = 0; i < spec->metric_count; i++)
         summary_append_estimate(out, spec->metrics[i].name, measurement->metrics[i]);
     append_key_metrics(g_string_append_c(out, '}'), objective);
     append_scores(out, objective, measurement);
+}
+
+void summary_append_finding(GString *out, const Objective *objective, const Finding *finding) {
+    append_text(g_string_append_c(out, '{'), "role", finding->role);
+    append_text(out, "label", finding->label);
+    append_number(out, "individual", (double)finding->individual);
+    append_parameters(out, &objective->spec->space, finding->measurement->values);
+    summary_append_patch(out, &objective->spec->space, finding->measurement->values);
+    append_scores(out, objective, finding->measurement);
+    summary_append_estimate(out, "improvement", finding->gain);
+    g_string_append_c(out, '}');
 }
 
 static void append_others(GString *out, const Objective *objective, const GPtrArray *findings) {
@@ -120,14 +131,8 @@ static void append_others(GString *out, const Objective *objective, const GPtrAr
         const Finding *finding = findings->pdata[i];
         if (strcmp(finding->role, ROLE_ORIGINAL) == 0 || strcmp(finding->role, ROLE_BEST) == 0)
             continue;
-        append_text(g_string_append(out, out->str[out->len - 1] == '[' ? "{" : ",{"), "role", finding->role);
-        append_text(out, "label", finding->label);
-        append_number(out, "individual", (double)finding->individual);
-        append_parameters(out, &objective->spec->space, finding->measurement->values);
-        append_patch(out, &objective->spec->space, finding->measurement->values);
-        append_scores(out, objective, finding->measurement);
-        summary_append_estimate(out, "improvement", finding->gain);
-        g_string_append_c(out, '}');
+        summary_append_finding(g_string_append(out, out->str[out->len - 1] == '[' ? "" : ","), objective,
+                               finding);
     }
     g_string_append_c(out, ']');
 }

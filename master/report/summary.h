@@ -6,6 +6,10 @@
 
 // The members of one measured individual's object, without the braces, so that a caller can add more.
 void summary_append_measurement(GString *out, const Objective *objective, const Measurement *measurement);
+// A finding's whole object, without its metrics.
+void summary_append_finding(GString *out, const Objective *objective, const Finding *finding);
+// `"patch":[a line for each change from the original]`
+void summary_append_patch(GString *out, const Space *space, const double *values);
 // `"key":{"value":..,"low":..,"high":..}`
 void summary_append_estimate(GString *out, const char *key, Estimate estimate);
 // `"key":`, after a comma if one is needed.

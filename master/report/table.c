@@ -18,6 +18,14 @@ void table_add(TextTable *table, const char *format, ...) {
     va_end(arguments);
 }
 
+void table_add_row(TextTable *table, ...) {
+    va_list cells;
+    va_start(cells, table);
+    for (const char *cell = NULL; (cell = va_arg(cells, const char *));)
+        g_ptr_array_add(table->cells, g_strdup(cell));
+    va_end(cells);
+}
+
 int table_append_text(GString *out, const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     int width = 0;

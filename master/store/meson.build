@@ -1,5 +1,6 @@
 master_sources += files(
   'findings.c',
+  'history.c',
   'journal.c',
   'runs.c',
   'sql.c',
