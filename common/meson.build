@@ -2,6 +2,7 @@ common_lib = static_library(
   'common',
   'bytes.c',
   'command.c',
+  'csv.c',
   'fields.c',
   'figure.c',
   'game.c',

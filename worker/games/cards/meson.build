@@ -31,7 +31,6 @@ cards = declare_dependency(
     'figures.c',
     'formats/card_json.c',
     'formats/card_sheet.c',
-    'formats/csv.c',
     'formats/draft.c',
     'formats/language.c',
     'formats/metastone.c',

@@ -1,6 +1,6 @@
 // A card set as a spreadsheet: a row for each card, and a column of copies for each deck.
+#include "common/csv.h"
 #include "common/text.h"
-#include "worker/games/cards/formats/csv.h"
 #include "worker/games/cards/formats/formats.h"
 #include "worker/games/cards/formats/language.h"
 
@@ -39,7 +39,7 @@ static void sheet_free(void *data) {
     g_free(sheet);
 }
 
-static bool is_header(const Csv *csv, const Row *row) {
+static bool is_header(const Csv *csv, const Row *row, const void *context G_GNUC_UNUSED) {
     unsigned found = 0;
     for (guint i = 0; i < row->count; i++) {
         int column = text_find(csv_cell(csv, row, (int)i)->trimmed, headings);
@@ -162,29 +162,31 @@ static bool name_card(CardSet *set, Sheet *sheet, guint index, GError **error) {
     return true;
 }
 
-static Site site_of(const Cell *cell) {
-    bool quoted = cell->text.quoting == QUOTING_CSV;
-    return (Site){cell->text.file, cell->start, cell->end, quoted ? "\"" : NULL, quoted ? "\"" : NULL};
+static Site site_of(const Sheet *sheet, const Cell *cell) {
+    const char *quote = cell->quoted ? "\"" : NULL;
+    return (Site){sheet->csv->file, cell->start, cell->end, quote, quote};
 }
 
 // Sheets often hold a 0 where a number does not apply.
-static bool read_number(Draft *draft, KnobKind kind, const Cell *cell, GError **error) {
+static bool read_number(const Sheet *sheet, Draft *draft, KnobKind kind, const Cell *cell, GError **error) {
     int value = 0;
     if (!is_blank(cell) && !csv_whole_number(cell, &value, error))
         return false;
     bool applies = card_type_has(draft->card->type, kind);
     return draft_check_presence(draft, kind, applies ? !is_blank(cell) : value != 0, error) &&
-           (!applies || draft_set_number(draft, kind, value, site_of(cell), error));
+           (!applies || draft_set_number(draft, kind, value, site_of(sheet, cell), error));
 }
 
-static bool read_cell(Draft *draft, Column column, const Cell *cell, GError **error) {
+static bool read_cell(const Sheet *sheet, Draft *draft, Column column, const Cell *cell, GError **error) {
     if (column <= COLUMN_HEALTH)
-        return read_number(draft, (KnobKind)column, cell, error);
+        return read_number(sheet, draft, (KnobKind)column, cell, error);
     if (column < COLUMN_POWER || is_blank(cell))
         return true;
     if (column == COLUMN_POWER)
         return draft_set_power(draft, cell->trimmed, error);
-    return read_text(draft, column == COLUMN_KEYWORDS ? read_keywords : read_effects, cell->text, error);
+    Text text = {cell->text, sheet->csv->file, cell->start + cell->quoted,
+                 cell->quoted ? QUOTING_CSV : QUOTING_NONE};
+    return read_text(draft, column == COLUMN_KEYWORDS ? read_keywords : read_effects, text, error);
 }
 
 static bool read_card(CardSet *set, const Sheet *sheet, int card, GError **error) {
@@ -192,13 +194,13 @@ static bool read_card(CardSet *set, const Sheet *sheet, int card, GError **error
     Draft draft;
     draft_begin(&draft, set, card);
     for (Column column = 0; column < COLUMN_COUNT; column++)
-        if (!read_cell(&draft, column, cell_of(sheet, row, column), error))
+        if (!read_cell(sheet, &draft, column, cell_of(sheet, row, column), error))
             return locate_error(sheet, row, sheet->columns[column], error);
     if (!draft_finish(&draft, error) || !card_check_references(set, draft.card, error))
         return locate_error(sheet, row, -1, error);
     for (int deck = 0; deck < (int)set->decks->len; deck++) {
         const Cell *cell = csv_cell(sheet->csv, row, sheet->deck_columns[deck]);
-        Copies copies = {card, 0, site_of(cell)};
+        Copies copies = {card, 0, site_of(sheet, cell)};
         if (!is_blank(cell) && !(csv_whole_number(cell, &copies.count, error) &&
                                  deck_add(set, deck_at(set, deck), copies, error)))
             return locate_error(sheet, row, sheet->deck_columns[deck], error);
@@ -232,7 +234,7 @@ static void add_deck(const CardSet *set, const Deck *deck, Edits *edits) {
 
 bool read_card_sheet(CardSet *set, const Input *file, GError **error) {
     static const DeckWriter writer = {.add_deck = add_deck};
-    Csv *csv = csv_read(file, is_header, "name, type and cost", error);
+    Csv *csv = csv_read(file, is_header, NULL, "name, type and cost", error);
     if (!csv)
         return false;
     Sheet *sheet = g_new(Sheet, 1);

@@ -1,12 +1,12 @@
 // CSV as spreadsheets save it, with the bytes of every cell, so that an export can change single cells.
 #pragma once
 
-#include "worker/games/cards/formats/words.h"
+#include "common/inputs.h"
 
 typedef struct {
-    Text text;
-    const char *trimmed;
+    const char *text, *trimmed;
     size_t start, end; // in the file, quotes included
+    bool quoted;
 } Cell;
 
 typedef struct {
@@ -24,11 +24,13 @@ typedef struct {
     int header; // the index of the row of headings
 } Csv;
 
+typedef bool (*IsHeader)(const Csv *csv, const Row *row, const void *context);
+
 // Finds the separator and the row of headings: the first that `is_header` accepts, under any title rows.
 // `wanted` says in a message what that row should hold.
-Csv *csv_read(const Input *file, bool (*is_header)(const Csv *csv, const Row *row), const char *wanted,
-              GError **error);
+Csv *csv_read(const Input *file, IsHeader is_header, const void *context, const char *wanted, GError **error);
 void csv_free(Csv *csv);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Csv, csv_free)
 
 static inline const Row *csv_row(const Csv *csv, guint index) {
     return &g_array_index(csv->rows, Row, index);

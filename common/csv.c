@@ -1,4 +1,4 @@
-#include "worker/games/cards/formats/csv.h"
+#include "common/csv.h"
 
 #include <string.h>
 
@@ -48,8 +48,7 @@ static bool scan_cell(Scanner *scanner, GError **error) {
     Csv *csv = scanner->csv;
     scanner->at += strspn(scanner->at, " ");
     bool quoted = *scanner->at == '"';
-    Cell cell = {.start = offset_of(scanner, scanner->at), .trimmed = ""};
-    cell.text = (Text){"", csv->file, cell.start + quoted, quoted ? QUOTING_CSV : QUOTING_NONE};
+    Cell cell = {.start = offset_of(scanner, scanner->at), .text = "", .trimmed = "", .quoted = quoted};
     scanner->at += quoted;
     g_string_truncate(scanner->cell, 0);
     if (quoted && !scan_quoted(scanner, error))
@@ -58,7 +57,7 @@ static bool scan_cell(Scanner *scanner, GError **error) {
         g_string_append_c(scanner->cell, *scanner->at++);
     cell.end = offset_of(scanner, scanner->at);
     if (scanner->cell->len) {
-        cell.text.characters = g_string_chunk_insert(csv->strings, scanner->cell->str);
+        cell.text = g_string_chunk_insert(csv->strings, scanner->cell->str);
         cell.trimmed = keep_trimmed(csv, scanner->cell->str);
     }
     g_array_append_val(csv->cells, cell);
@@ -83,7 +82,7 @@ static bool scan_row(Scanner *scanner, GError **error) {
 }
 
 // Reads up to the row of headings, if `separator` gives one.
-static bool find_header(Scanner *scanner, char separator, bool (*is_header)(const Csv *, const Row *)) {
+static bool find_header(Scanner *scanner, char separator, IsHeader is_header, const void *context) {
     Csv *csv = scanner->csv;
     csv->separator = separator;
     g_array_set_size(csv->rows, 0);
@@ -93,7 +92,7 @@ static bool find_header(Scanner *scanner, char separator, bool (*is_header)(cons
     for (csv->header = 0; csv->header < HEADER_SEARCH_ROWS && *scanner->at; csv->header++) {
         if (!scan_row(scanner, NULL))
             return false;
-        if (is_header(csv, csv_row(csv, csv->header)))
+        if (is_header(csv, csv_row(csv, csv->header), context))
             return true;
     }
     return false;
@@ -109,7 +108,7 @@ static bool check_encoding(const Input *file, GError **error) {
     return fail_input(error, "%s:%d: the file is not UTF-8 text; save it as \"CSV UTF-8\"", file->path, line);
 }
 
-Csv *csv_read(const Input *file, bool (*is_header)(const Csv *csv, const Row *row), const char *wanted,
+Csv *csv_read(const Input *file, IsHeader is_header, const void *context, const char *wanted,
               GError **error) {
     if (!check_encoding(file, error))
         return NULL;
@@ -122,7 +121,7 @@ Csv *csv_read(const Input *file, bool (*is_header)(const Csv *csv, const Row *ro
     Scanner scanner = {.csv = csv, .cell = cell};
     bool good = false;
     for (const char *separator = ",;\t|"; *separator && !good; separator++)
-        good = find_header(&scanner, *separator, is_header);
+        good = find_header(&scanner, *separator, is_header, context);
     if (!good)
         fail_input(error, "%s: none of the first %d rows holds the headings %s, separated by , ; | or tabs",
                    file->path, HEADER_SEARCH_ROWS, wanted);
@@ -141,7 +140,7 @@ void csv_free(Csv *csv) {
 }
 
 const Cell *csv_cell(const Csv *csv, const Row *row, int column) {
-    static const Cell empty = {.text.characters = "", .trimmed = ""};
+    static const Cell empty = {.text = "", .trimmed = ""};
     return column < 0 || (guint)column >= row->count ? &empty
                                                      : &g_array_index(csv->cells, Cell, row->first + column);
 }
