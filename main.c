@@ -67,6 +67,8 @@ static int be_rank(int rank, const char *const *arguments, Stop *stop) {
     int status = rank ? be_worker(link, rank) : be_master(link, arguments, stop, &all_well);
     if (rank == 0)
         link_dismiss(link, all_well);
+    if (rank == 0 && g_getenv("PLAYFARM_ANNOUNCE_STATUS")) // for a script that cannot trust mpirun's
+        (void)fprintf(stderr, "playfarm exit status: %d\n", status);
     lifeline_say(lifeline, status);
     while (lifeline >= 0) // until the launcher ends the job
         pause();

@@ -32,12 +32,12 @@ mpi = dependency('mpi', language: 'c', method: 'config-tool', include_type: 'sys
 
 # Local runs must use the mpirun that belongs to that mpicc.
 fs = import('fs')
-mpicc = run_command('sh', '-c', 'command -v "${MPICC:-mpicc}"', check: true).stdout().strip()
+mpirun = fs.parent(run_command('sh', '-c', 'command -v "${MPICC:-mpicc}"', check: true).stdout().strip()) / 'mpirun'
 configure_file(
   output: 'build_config.h',
   configuration: {
     'PLAYFARM_VERSION': '"@0@"'.format(meson.project_version()),
-    'MPIRUN_PATH': '"@0@"'.format(fs.parent(mpicc) / 'mpirun'),
+    'MPIRUN_PATH': '"@0@"'.format(mpirun),
   },
 )
 

@@ -8,6 +8,7 @@ support = declare_dependency(
 
 test_env = environment({
   'PLAYFARM': playfarm.full_path(),
+  'MPIRUN': mpirun,
   'PLAYFARM_SOURCE': meson.project_source_root(),
   'PYTHONPATH': meson.current_source_dir() / 'support',
   'PYTHONDONTWRITEBYTECODE': '1',
@@ -20,8 +21,14 @@ system_tests = []      # files
 system_benchmarks = [] # files
 
 # ---- common ----
+c_tests += [['unit/test_json.c', []], ['unit/test_text.c', []], ['unit/test_space.c', []]]
+system_tests += ['system/test_bad_input.py', 'system/test_commands.py']
 
 # ---- farm ----
+c_tests += [['unit/test_work.c', master]]
+system_tests += ['system/test_same_answer.py', 'system/test_lost_workers.py', 'system/test_poison.py']
+system_tests += ['system/test_kill_and_resume.py', 'system/test_store_safety.py']
+system_benchmarks += ['bench/bench_farm.py']
 
 # ---- search ----
 study = declare_dependency(

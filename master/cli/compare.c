@@ -16,6 +16,7 @@ typedef struct {
     char *settings, *fitness_kind; // see store_read_likeness
     bool mixed;                    // its runs do not all have the same fitness
     GArray *runs, *fitness, *improvement;
+    GHashTable *seen; // settings and seeds: the same run made twice is no second sample
     double games;
 } Group;
 
@@ -27,6 +28,7 @@ static void group_free(void *data) {
     g_array_unref(group->runs);
     g_array_unref(group->fitness);
     g_array_unref(group->improvement);
+    g_hash_table_unref(group->seen);
     g_free(group);
 }
 
@@ -34,8 +36,8 @@ static void group_free(void *data) {
 typedef struct {
     Store *store;
     const char *argument;
-    bool chosen; // the runs were named, and make one group; else each config makes one
-    guint first_group;
+    bool chosen;       // the runs were named, and make one group; else each config makes one
+    guint first_group; // the groups before it are closed to these runs
 } Source;
 
 static Group *find_group(GPtrArray *groups, const Source *source, const RunRecord *record,
@@ -47,7 +49,7 @@ static Group *find_group(GPtrArray *groups, const Source *source, const RunRecor
                                             record->method ? record->method : "simulation"),
                    .settings = g_strdup(settings),
                    .fitness_kind = g_strdup(fitness_kind),
-                   .runs = g_array_new(FALSE, FALSE, sizeof(int64_t)),
+                   .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), .runs = g_array_new(FALSE, FALSE, sizeof(int64_t)),
                    .fitness = g_array_new(FALSE, FALSE, sizeof(Estimate)),
                    .improvement = g_array_new(FALSE, FALSE, sizeof(Estimate))};
     g_ptr_array_add(groups, g_memdup2(&group, sizeof group));
@@ -68,6 +70,8 @@ static bool add_run(GPtrArray *groups, const Source *source, int64_t run, GError
     if (!summary || !store_read_likeness(source->store, run, &settings, &fitness_kind, error))
         return false;
     Group *group = find_group(groups, source, record, settings, fitness_kind);
+    if (!g_hash_table_add(group->seen, g_strconcat(settings, record->seed, NULL)))
+        return true;
     Estimate fitness = estimate_of_json(json_get(json_get(summary, "best"), "fitness"));
     Estimate improvement = estimate_of_json(json_get(summary, "improvement"));
     g_array_append_val(group->runs, run);
@@ -95,13 +99,13 @@ static bool add_chosen_runs(GPtrArray *groups, const Source *source, const char 
     return true;
 }
 
-static bool add_argument(GPtrArray *groups, const char *argument, GError **error) {
+static bool add_argument(GPtrArray *groups, const char *argument, bool pool, GError **error) {
     bool chosen = g_regex_match_simple(":\\d+(-\\d+)?(,\\d+(-\\d+)?)*$", argument, 0, 0) &&
                   !g_file_test(argument, G_FILE_TEST_EXISTS);
     g_autofree char *path =
         g_strndup(argument, chosen ? (size_t)(strrchr(argument, ':') - argument) : strlen(argument));
     g_autoptr(Store) store = store_open(path, STORE_READ, NULL, error);
-    Source source = {store, argument, chosen, groups->len};
+    Source source = {store, argument, chosen, pool ? 0 : groups->len};
     if (!store || chosen)
         return store && add_chosen_runs(groups, &source, argument + strlen(path) + 1, error);
     g_autoptr(GArray) runs = store_list_runs(store, 0, error);
@@ -156,7 +160,11 @@ static void draw(const Json *object, GString *out) {
 
 bool command_compare(Host *host, const char *const *arguments, GError **error) {
     gboolean json = FALSE;
-    const GOptionEntry entries[] = {JSON_OPTION(&json), {0}};
+    gboolean pool = FALSE;
+    const GOptionEntry entries[] = {
+        FLAG_OPTION("pool", &pool, "Group runs of one config across all the databases"),
+        JSON_OPTION(&json),
+        {0}};
     g_auto(GStrv) sources =
         command_parse(arguments,
                       "compare DB[:RUNS]...\nCompare runs, or groups of runs. DB:1-5,9 is one group; "
@@ -166,7 +174,7 @@ bool command_compare(Host *host, const char *const *arguments, GError **error) {
         return false;
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(group_free);
     for (char **source = sources; *source; source++)
-        if (!add_argument(groups, *source, error))
+        if (!add_argument(groups, *source, pool, error))
             return false;
     g_autoptr(GString) out = g_string_new("{\"groups\":[");
     for (guint i = 0; i < groups->len; i++)

@@ -11,6 +11,7 @@ from typing import Any, Sequence
 
 SOURCE = Path(__file__).resolve().parents[2]
 PLAYFARM = Path(os.environ.get("PLAYFARM", SOURCE / "build" / "playfarm")).resolve()
+MPIRUN = os.environ.get("MPIRUN", "mpirun")
 CONFIGS = SOURCE / "configs"
 REFERENCE = SOURCE.parent / "shared" / "reference"
 EXIT_SKIPPED = 77
@@ -20,7 +21,8 @@ Json = dict[str, Any]
 
 def mpirun(ranks: int, *options: str) -> list[str]:
     """The words that start a job on this machine, as a user would."""
-    return ["mpirun", "--allow-run-as-root", "--oversubscribe", *options, "-n", str(ranks)]
+    keep_mpi_leaks_quiet = ["-x", "ASAN_OPTIONS=detect_leaks=0"]
+    return [MPIRUN, "--allow-run-as-root", "--oversubscribe", *keep_mpi_leaks_quiet, *options, "-n", str(ranks)]
 
 
 def playfarm(*arguments: object, folder: Path | None = None, status: int | None = 0,
