@@ -42,6 +42,8 @@ study = declare_dependency(
 # The engine's headers pass vectors, in a convention that matters only between libraries.
 cards_engine = [cards, declare_dependency(compile_args: '-Wno-psabi')]
 c_tests += [
+  ['unit/test_cards_game.c', cards],
+  ['unit/test_cards_rules.c', cards_engine],
   ['unit/test_cards_search.c', cards_engine],
   ['conformance/test_cards_metastone.c', cards],
 ]

@@ -95,9 +95,10 @@ static bool cards_narrate(void *table, GameRange games, const char *format G_GNU
 
 const GameType cards_game = {
     .name = "cards",
-    .summary = "A collectible card game in the manner of HearthStone",
+    .summary = "a collectible card game in the manner of HearthStone: balance cards, or build decks",
     .rules_version = 1,
     .settings = card_game_fields,
+    .commands = card_commands,
     .open = cards_open,
     .close = cards_close,
     .export = export_cards,

@@ -27,6 +27,7 @@ cards = declare_dependency(
     'building.c',
     'card_set.c',
     'cards.c',
+    'chain.c',
     'export.c',
     'figures.c',
     'formats/card_json.c',

@@ -9,8 +9,12 @@
 #include <immintrin.h>
 #endif
 
-#define INLINE static inline __attribute__((always_inline, unused))
 #define OUTLINE static __attribute__((noinline, unused))
+#ifdef __SANITIZE_ADDRESS__
+#define INLINE OUTLINE // instrumenting the inlined engine would take the compiler minutes
+#else
+#define INLINE static inline __attribute__((always_inline, unused))
+#endif
 
 // One side's lanes, wide enough for scores.
 typedef int32_t Scores __attribute__((vector_size(32)));
