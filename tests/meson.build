@@ -32,9 +32,10 @@ system_benchmarks += ['bench/bench_farm.py']
 
 # ---- search ----
 study = declare_dependency(
-  link_with: static_library('study', 'support/study.c', dependencies: [support, master]),
+  link_with: static_library('study', 'support/coverage.c', 'support/study.c', dependencies: [support, master]),
   dependencies: [master, synthetic],
 )
+c_benchmarks += [['bench/bench_intervals.c', study], ['bench/bench_search.c', [study, cards]]]
 
 # ---- results ----
 

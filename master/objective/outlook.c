@@ -60,15 +60,15 @@ static double term_in_view(const Term *term, const Spec *spec, const double *met
         shape_in_view(term, folded_result(&folded, term->pool), sqrt(variance / shares), view));
 }
 
+double outlook_term(const Term *term, const Spec *spec, const double *values, const Belief *belief) {
+    return term->on_parameters ? term_value(term, spec, values, NULL)
+                               : term_in_view(term, spec, belief->metrics, belief->errors, VIEW_EXPECTED);
+}
+
 double outlook_fitness(const Objective *objective, const double *values, const Belief *belief) {
     double fitness = 0;
     for (const Term *term = objective->terms; term < objective->terms + objective->term_count; term++) {
-        if (term->weight == 0)
-            continue;
-        double value = term->on_parameters ? term_value(term, objective->spec, values, NULL)
-                                           : term_in_view(term, objective->spec, belief->metrics,
-                                                          belief->errors, VIEW_EXPECTED);
-        // No trial has given the term a value yet, so it tells nobody apart.
+        double value = term->weight != 0 ? outlook_term(term, objective->spec, values, belief) : 0;
         fitness += isnan(value) ? 0 : value;
     }
     return fitness;

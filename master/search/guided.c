@@ -16,13 +16,12 @@ enum {
     MOST_THRIFT = 16, // with little noise, trials shrink until there are so many times the planned number
     PATIENCE = 100,   // without noise, the search ends after so many generations with no new best
     RACERS = 8,
-    ALTERNATIVES = 3,
+
 };
-#define race_share 0.15                  // of the budget
-static const double safety_errors = 1.5; // the room that a constraint must have, in standard errors
+#define race_share 0.15 // of the budget
 
 typedef struct {
-    int population, generations, effort, memory;
+    int population, generations, effort, memory, alternatives;
 } Settings;
 
 typedef struct {
@@ -37,7 +36,7 @@ typedef struct {
     int survivors, first_size;
     // The state:
     int64_t told;      // generations
-    int64_t spent;     // games asked for
+    int64_t spent;     // games
     int64_t next_game; // the first that no trial has played
     int64_t reign;     // generations for which the best has stayed the same
     History history;
@@ -46,7 +45,7 @@ typedef struct {
     // What follows from it:
     bool ranked;
     GArray *ranking; // rows of the history, best first
-    double *metrics, *errors, *margins;
+
 } Guided;
 
 static const Field settings_fields[] = {
@@ -58,6 +57,7 @@ static const Field settings_fields[] = {
      .high = 100000},
     {FIELD(Settings, memory, FIELD_INT, "How many of the latest trials the models are fitted to."), .low = 32,
      .high = 4000},
+    {FIELD(Settings, alternatives, FIELD_INT, "How many runners-up to measure beside the best."), .high = 31},
     {0},
 };
 
@@ -66,7 +66,8 @@ static void *guided_open(const Json *json, const Problem *problem, GError **erro
     int parameters = spec->space.free_count;
     Settings settings = {.population = CLAMP(parameters / 8, 16, 32),
                          .effort = CLAMP(2 * parameters, 150, 400),
-                         .memory = 400};
+                         .memory = 400,
+                         .alternatives = 2};
     if (!fields_read(json, settings_fields, &settings, error))
         return NULL;
     int64_t scenarios = problem_scenarios(problem);
@@ -76,18 +77,18 @@ static void *guided_open(const Json *json, const Problem *problem, GError **erro
         return NULL;
     }
     Guided *guided = g_new(Guided, 1);
-    *guided = (Guided){.settings = settings,
-                       .problem = problem,
-                       .budget = problem_budget(problem),
-                       .survivors = MIN(settings.population, 32) * 1,
-                       .first_size = MAX(settings.population, 48),
-                       .members = g_array_new(FALSE, FALSE, sizeof(int64_t)),
-                       .ranking = g_array_new(FALSE, FALSE, sizeof(int)),
-                       .metrics = g_new0(double, spec->metric_count + 1),
-                       .errors = g_new0(double, spec->metric_count + 1),
-                       .margins = g_new0(double, spec->metric_count + 1)};
-    history_init(&guided->history, problem, settings.memory, 2 * guided->first_size + guided->survivors);
-    guided->surrogate = surrogate_new(&guided->history, settings.population);
+    *guided = (Guided){
+        .settings = settings,
+        .problem = problem,
+        .budget = problem_budget(problem),
+        .survivors = MIN(settings.population, 32) * 1,
+        .first_size = MAX(settings.population, 48),
+        .members = g_array_new(FALSE, FALSE, sizeof(int64_t)),
+        .ranking = g_array_new(FALSE, FALSE, sizeof(int)),
+    };
+    history_init(&guided->history, problem, NULL, settings.memory,
+                 2 * guided->first_size + guided->survivors);
+    guided->surrogate = surrogate_new(&guided->history, settings.population, problem->measured_games);
     return guided;
 }
 
@@ -97,9 +98,6 @@ static void guided_close(void *search) {
     history_clear(&guided->history);
     g_array_unref(guided->members);
     g_array_unref(guided->ranking);
-    g_free(guided->metrics);
-    g_free(guided->errors);
-    g_free(guided->margins);
     g_free(guided);
 }
 
@@ -118,12 +116,6 @@ static int ranked_row(const Guided *guided, int rank) {
     return g_array_index(guided->ranking, int, rank);
 }
 
-static void set_margins(Guided *guided, int judged) {
-    surrogate_errors(guided->surrogate, judged, (double)guided->problem->measured_games, guided->margins);
-    for (int i = 0; i < guided->history.metric_count; i++)
-        guided->margins[guided->history.metrics[i]] *= safety_errors;
-}
-
 static double progress(const Guided *guided) {
     return (double)guided->spent / (double)guided->budget;
 }
@@ -139,20 +131,7 @@ static Standing assess(Guided *guided, int judged) {
     const double *values = history_values(history, row);
     if (!history->records[row].span.count)
         return (Standing){row, INFINITY};
-    const double *predicted = surrogate_predict(guided->surrogate, values).metrics;
-    memcpy(guided->metrics, predicted, sizeof(double) * history->spec->metric_count);
-    surrogate_errors(guided->surrogate, judged, 0, guided->errors);
-    // Until the race, a newcomer needs no more room than the leader, who has had more games.
-    set_margins(guided, racing(guided) ? judged : 0);
-    g_autofree double *certain = g_new(double, history->metric_count + 1);
-    history_certainties(history, row, certain);
-    for (int i = 0; i < history->metric_count; i++) {
-        if (isnan(certain[i]))
-            continue;
-        guided->metrics[history->metrics[i]] = certain[i];
-        guided->errors[history->metrics[i]] = guided->margins[history->metrics[i]] = 0;
-    }
-    Belief belief = {guided->metrics, guided->errors, guided->margins};
+    Belief belief = surrogate_judge(guided->surrogate, judged, racing(guided));
     return (Standing){row, outlook_breach(objective, values), outlook_risk(objective, &belief),
                       outlook_fitness(objective, values, &belief)};
 }
@@ -188,7 +167,7 @@ static void rank(Guided *guided) {
     guided->ranked = true;
     Rng rng = stream(guided, "fit");
     fit(guided, &rng);
-    surrogate_begin(guided->surrogate, 0, 0, &rng);
+
     g_autoptr(GArray) standings = g_array_new(FALSE, FALSE, sizeof(Standing));
     for (guint i = 0; i < guided->ranking->len; i++) {
         Standing standing = assess(guided, (int)i);
@@ -213,7 +192,7 @@ static double planned_trial_games(const Guided *guided) {
 }
 
 // With little noise, smaller trials buy more generations, for as long as those bring a new best.
-static double trial_games(const Guided *guided, double needed_games) {
+static double choose_games(const Guided *guided, double needed_games) {
     double planned = planned_trial_games(guided) * (1 + 0.4 * (2 * progress(guided) - 1));
     if (guided->settings.generations)
         return planned;
@@ -260,24 +239,33 @@ static void ask_race(const Guided *guided, int64_t left, Generation *generation)
         replay(guided, i, span, generation);
 }
 
+// The better ranks more often.
+static Parent choose_parent(const void *search, Rng *rng) {
+    const Guided *guided = search;
+    double unit = rng_unit(rng);
+    int row = ranked_row(guided, (int)(unit * unit * guided->ranking->len));
+    return (Parent){guided->history.records[row].individual, history_values(&guided->history, row)};
+}
+
+static double expected_fitness(const void *search, const double *values, const Belief *belief) {
+    return outlook_fitness(((const Guided *)search)->problem->objective, values, belief);
+}
+
 static void ask_children(Guided *guided, int64_t left, double needed_games, Generation *generation) {
     const Settings *settings = &guided->settings;
     int count = (int)MIN(settings->population, left);
-    Span span = next_span(guided, trial_games(guided, needed_games), left / count);
+    Span span = next_span(guided, choose_games(guided, needed_games), left / count);
     Rng rng = stream(guided, "ask");
     bool noisy = needed_games > (double)span.count / 4;
     replay(guided, 0, span, generation);
     for (int i = 1; i < count * 0.125 && noisy; i++)
         replay(guided, draw_size(&rng, guided->ranking->len) - 1, span, generation);
-    surrogate_errors(guided->surrogate, -1, 0, guided->errors);
-    set_margins(guided, 0);
     Nursery nursery = {guided->problem,
                        &guided->history,
                        guided->surrogate,
-                       (const int *)guided->ranking->data,
-                       (int)guided->ranking->len,
-                       guided->errors,
-                       guided->margins,
+                       .search = guided,
+                       .choose_parent = choose_parent,
+                       .worth = expected_fitness,
                        .boldness = 1.2 + (0.8 - 1.2) * progress(guided),
                        .effort = settings->effort,
                        .revisit = noisy};
@@ -330,10 +318,9 @@ static void guided_tell(void *search, const Generation *generation) {
     int64_t games = 0;
     for (int i = 0; i < generation->count; i++) {
         enrol(guided, generation->trials[i]->individual);
-        for (int s = 0; s < guided->problem->spec->scenario_count; s++) {
-            guided->spent += generation->trials[i]->spans[s].count;
+        guided->spent += trial_games(generation->trials[i], guided->problem->spec);
+        for (int s = 0; s < guided->problem->spec->scenario_count; s++)
             games = MAX(games, generation->trials[i]->spans[s].count);
-        }
     }
     guided->next_game += games + (games > 1 && guided->next_game % 2 != games % 2);
     guided->told++;
@@ -350,7 +337,7 @@ static void guided_tell(void *search, const Generation *generation) {
 static void guided_picks(void *search, GArray *picks) {
     Guided *guided = search;
     rank(guided);
-    for (int i = 0; i < MIN((int)guided->ranking->len, 1 + ALTERNATIVES); i++) {
+    for (int i = 0; i < MIN((int)guided->ranking->len, 1 + guided->settings.alternatives); i++) {
         int row = ranked_row(guided, i);
         Pick pick = {guided->history.records[row].individual, history_values(&guided->history, row),
                      "alternative"};

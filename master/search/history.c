@@ -9,11 +9,15 @@ enum {
     TELLING_GAMES = 50,     // so many alike show that a share is 0 or 1
 };
 
-static void list_judged_metrics(History *history, const Objective *objective) {
+static void list_judged_metrics(History *history, const Objective *objective, const bool *also) {
     int count = history->spec->metric_count;
     history->metrics = g_new(int, count + 1);
     history->shares = g_new0(double, count + 1);
     history->stand_ins = g_new(double, count + 1);
+    for (int i = 0; i < count; i++) {
+        history->shares[i] = also && also[i] ? 0.1 : 0;
+        history->stand_ins[i] = NAN;
+    }
     for (int i = 0; i < objective->term_count + objective->constraint_count; i++) {
         const Term *term = &objective->terms[i];
         for (int m = 0; m < term->member_count && !term->on_parameters && term->weight != 0; m++) {
@@ -30,9 +34,9 @@ static void list_judged_metrics(History *history, const Objective *objective) {
     }
 }
 
-void history_init(History *history, const Problem *problem, int wanted, int least) {
+void history_init(History *history, const Problem *problem, const bool *also, int wanted, int least) {
     *history = (History){.spec = problem->spec};
-    list_judged_metrics(history, problem->objective);
+    list_judged_metrics(history, problem->objective, also);
     int parameters = problem->spec->space.count;
     history->capacity = MAX(least, MIN(wanted, MOST_NUMBERS / (parameters + history->metric_count + 1)));
     history->records = g_new0(Record, history->capacity);

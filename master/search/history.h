@@ -26,8 +26,9 @@ typedef struct {
     bool *varies;    // whether the metric ever differed between such trials
 } History;
 
-// It holds the wanted number of trials, or fewer if they are very large, but never fewer than `least`.
-void history_init(History *history, const Problem *problem, int wanted, int least);
+// `also` marks metrics to judge besides, or is NULL. It holds the wanted number of trials, or fewer if they
+// are very large, but never fewer than `least`.
+void history_init(History *history, const Problem *problem, const bool *also, int wanted, int least);
 void history_clear(History *history);
 
 static inline const double *history_values(const History *history, int row) {

@@ -5,10 +5,13 @@ master_sources += files(
   'hill_climb.c',
   'history.c',
   'linear.c',
+  'map_elites.c',
   'model.c',
   'moves.c',
+  'nsga2.c',
   'offspring.c',
   'optimisers.c',
+  'pool.c',
   'search.c',
   'surrogate.c',
 )

@@ -47,31 +47,26 @@ Trial *offspring_enter(const History *history, const double *values, Span span, 
 }
 
 static bool may_be_tried(const Climb *climb, const double *values) {
-    const History *history = climb->nursery->history;
-    int row = history_find_hash(history, individual_hash(&history->spec->space, values));
-    return (row < 0 || (climb->nursery->revisit && history->records[row].span.count)) &&
+    const Nursery *nursery = climb->nursery;
+    uint64_t hash = individual_hash(&nursery->problem->spec->space, values);
+    int row = history_find_hash(nursery->history, hash);
+    return (row < 0 || (nursery->revisit && nursery->history->records[row].span.count)) &&
+           !(nursery->keeps && nursery->keeps(nursery->search, hash)) &&
            !in_generation(climb->generation, values);
 }
 
 static Promise judge(Climb *climb, const double *values, double breach, Prediction prediction) {
     const Nursery *nursery = climb->nursery;
-    const Objective *objective = nursery->problem->objective;
-    Belief belief = {prediction.metrics, nursery->errors, nursery->margins};
+    // What the game will probably refuse counts as a slight breach.
     Promise promise = {breach + 1e-9 * fmax(0, prediction.infeasibility - 0.35),
-                       outlook_fitness(objective, values, &belief)};
+                       nursery->worth(nursery->search, values, &prediction.belief)};
     if (climb->risk_price > 0)
-        promise.worth -= climb->risk_price * outlook_risk(objective, &belief);
+        promise.worth -= climb->risk_price * outlook_risk(nursery->problem->objective, &prediction.belief);
     if (exceeds(promise, climb->child_promise) && may_be_tried(climb, values)) {
         climb->child_promise = promise;
         memcpy(climb->child, values, climb->size);
     }
     return promise;
-}
-
-// The better ranks more often.
-static int draw_parent(const Nursery *nursery, Rng *rng) {
-    double unit = rng_unit(rng);
-    return nursery->rows[(int)(unit * unit * nursery->count)];
 }
 
 static void vary(const Climb *climb, double *values) {
@@ -83,8 +78,8 @@ static void vary(const Climb *climb, double *values) {
         kind < 4 && !space->arbitrary_original && move_towards(space, climb->rng, space->original, values);
     if (kind == 0 && undone)
         return;
-    if (kind == 4 && move_towards(space, climb->rng,
-                                  history_values(nursery->history, draw_parent(nursery, climb->rng)), values))
+    if (kind == 4 &&
+        move_towards(space, climb->rng, nursery->choose_parent(nursery->search, climb->rng).values, values))
         return;
     if (kind == 5)
         move_step(space, climb->rng, values);
@@ -113,26 +108,31 @@ static void climb_once(Climb *climb, int tries) {
         surrogate_move(nursery->surrogate, memcpy(climb->here, climb->step, climb->size));
 }
 
-// Sets where the climb starts: at a parent, or at a cross of two.
+void offspring_cross(const Problem *problem, Rng *rng, Parent mother, Parent father, double *child,
+                     int64_t *parents) {
+    const Space *space = &problem->spec->space;
+    bool crossed = father.individual != mother.individual;
+    if (crossed)
+        space_cross(space, rng, mother.values, father.values, child);
+    crossed = crossed && space_allows(space, child) &&
+              outlook_breach(problem->objective, child) <= outlook_breach(problem->objective, mother.values);
+    if (!crossed)
+        memcpy(child, mother.values, sizeof(double) * space->count);
+    parents[0] = mother.individual;
+    parents[1] = crossed ? father.individual : NO_INDIVIDUAL;
+}
+
+// Sets where the climb starts: at a parent or a cross of two, and now and then nearer the original.
 static void conceive(Climb *climb, int64_t *parents) {
     const Nursery *nursery = climb->nursery;
-    const History *history = nursery->history;
     const Objective *objective = nursery->problem->objective;
-    const Space *space = &history->spec->space;
-    int mother = draw_parent(nursery, climb->rng);
-    int father = rng_unit(climb->rng) < 0.4 ? draw_parent(nursery, climb->rng) : mother;
-    if (father != mother)
-        space_cross(space, climb->rng, history_values(history, mother), history_values(history, father),
-                    climb->here);
-    if (father == mother || !space_allows(space, climb->here) || outlook_breach(objective, climb->here) > 0) {
-        father = mother;
-        memcpy(climb->here, history_values(history, mother), climb->size);
-    }
+    const Space *space = &nursery->problem->spec->space;
+    Parent mother = nursery->choose_parent(nursery->search, climb->rng);
+    Parent father = rng_unit(climb->rng) < 0.4 ? nursery->choose_parent(nursery->search, climb->rng) : mother;
+    offspring_cross(nursery->problem, climb->rng, mother, father, climb->here, parents);
     if (rng_unit(climb->rng) < 0.15)
         while (move_towards(space, climb->rng, space->original, climb->here) && rng_unit(climb->rng) < 0.8)
             continue;
-    parents[0] = history->records[mother].individual;
-    parents[1] = father == mother ? NO_INDIVIDUAL : history->records[father].individual;
     climb->child_promise = hopeless;
     climb->promise = judge(climb, climb->here, outlook_breach(objective, climb->here),
                            surrogate_move(nursery->surrogate, climb->here));

@@ -1,22 +1,35 @@
-// Breeds children for the guided search: each starts from its parents and climbs a random draw from what the
+// Breeds children with the models' help: each starts from its parents and climbs a random draw from what the
 // models believe (Thompson sampling), so trials go where a better individual is plausible.
 #pragma once
 
 #include "master/search/surrogate.h"
 
 typedef struct {
+    int64_t individual;
+    const double *values;
+} Parent;
+
+typedef struct {
     const Problem *problem;
     const History *history;
     Surrogate *surrogate; // fitted
-    const int *rows;      // the population's newest trials, best first
-    int count;
-    const double *errors, *margins; // as in a Belief
-    double boldness;                // how much of the models' uncertainty a draw holds
-    int effort;                     // predictions for each child
-    bool revisit;                   // whether an individual of the history may be a child again
+    double boldness;      // how much of the models' uncertainty a draw holds
+    int effort;           // predictions for each child
+    bool revisit;         // whether an individual of the history may be a child again
+    // The search's own part:
+    const void *search;
+    Parent (*choose_parent)(const void *search, Rng *rng);
+    // What an individual would be worth to it, constraints apart, on about the scale of the fitness.
+    double (*worth)(const void *search, const double *values, const Belief *belief);
+    // Optional: whether it has the individual already, who then cannot be a child.
+    bool (*keeps)(const void *search, uint64_t hash);
 } Nursery;
 
 // Adds up to `count` children that differ from each other and from the generation's other trials.
 void offspring_add(const Nursery *nursery, Rng *rng, int count, Span span, Generation *generation);
+// Sets `child` to a cross of two parents, or to a copy of the first if the cross is not allowed. Names the
+// parents used.
+void offspring_cross(const Problem *problem, Rng *rng, Parent mother, Parent father, double *child,
+                     int64_t *parents);
 // Adds a trial unless the generation has that individual. One that the history knows keeps its number.
 Trial *offspring_enter(const History *history, const double *values, Span span, Generation *generation);

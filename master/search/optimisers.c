@@ -1,10 +1,8 @@
 #include "master/search/search.h"
 
-extern const Optimiser guided_optimiser, ga_optimiser, hill_climb_optimiser;
+extern const Optimiser guided_optimiser, ga_optimiser, hill_climb_optimiser, nsga2_optimiser,
+    map_elites_optimiser;
 
 const Optimiser *const optimisers[] = {
-    &guided_optimiser,
-    &ga_optimiser,
-    &hill_climb_optimiser,
-    NULL,
+    &guided_optimiser, &ga_optimiser, &hill_climb_optimiser, &nsga2_optimiser, &map_elites_optimiser, NULL,
 };

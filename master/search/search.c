@@ -19,7 +19,7 @@ uint64_t individual_hash(const Space *space, const double *values) {
     return XXH3_64bits(values, sizeof(double) * space->count);
 }
 
-static Trial *trial_new(const Problem *problem) {
+Trial *trial_new(const Problem *problem) {
     const Spec *spec = problem->spec;
     Trial *trial = g_new0(Trial, 1);
     trial->values = g_new0(double, spec->space.count + 1);
@@ -28,6 +28,22 @@ static Trial *trial_new(const Problem *problem) {
     trial->metrics = g_new0(double, spec->metric_count + 1);
     trial->terms = g_new0(double, problem->objective->term_count + 1);
     return trial;
+}
+
+void trial_free(Trial *trial) {
+    g_free(trial->values);
+    g_free(trial->spans);
+    g_free(trial->tally);
+    g_free(trial->metrics);
+    g_free(trial->terms);
+    g_free(trial);
+}
+
+int64_t trial_games(const Trial *trial, const Spec *spec) {
+    int64_t games = 0;
+    for (int i = 0; i < spec->scenario_count; i++)
+        games += trial->tally[spec->scenarios[i].first_counter + TALLY_GAMES];
+    return games;
 }
 
 Trial *generation_add(Generation *generation, int64_t individual, const double *values, Span span) {
@@ -86,15 +102,8 @@ bool trial_beats(const Trial *a, const Trial *b) {
 }
 
 void generation_clear(Generation *generation) {
-    for (int i = 0; i < generation->capacity && generation->trials[i]; i++) {
-        Trial *trial = generation->trials[i];
-        g_free(trial->values);
-        g_free(trial->spans);
-        g_free(trial->tally);
-        g_free(trial->metrics);
-        g_free(trial->terms);
-        g_free(trial);
-    }
+    for (int i = 0; i < generation->capacity && generation->trials[i]; i++)
+        trial_free(generation->trials[i]);
     g_free(generation->trials);
     *generation = (Generation){0};
 }

@@ -47,6 +47,11 @@ typedef struct {
     double violation; // of the constraints; likewise INFINITY or NaN
 } Trial;
 
+Trial *trial_new(const Problem *problem);
+void trial_free(Trial *trial);
+// The games that it played, in all scenarios.
+int64_t trial_games(const Trial *trial, const Spec *spec);
+
 // One ask and one tell.
 typedef struct {
     const Problem *problem;

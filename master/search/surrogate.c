@@ -36,10 +36,13 @@ struct Surrogate {
     Atlas atlas;
     GPtrArray *panels; // the first models infeasibility
     GPtrArray **users; // for each axis, the panels that it affects
-    int draw_width, judged_count, centre;
+    int draw_width;
+    double measured_games;
+    GArray *judged;             // the fit's rows
     uint64_t first_key, key;    // of the draws' random functions, and of the present one
     double *values;             // of the standpoint
     double *standing, *probing; // metrics there and at the probe, and last the infeasibility
+    double *errors, *margins;
     double *scratch, *sums;
 };
 
@@ -104,13 +107,17 @@ static void equip_panel(Surrogate *surrogate, Panel *panel) {
         g_ptr_array_add(surrogate->users[g_array_index(panel->axes, int, i)], panel);
 }
 
-Surrogate *surrogate_new(const History *history, int draws) {
+Surrogate *surrogate_new(const History *history, int draws, int64_t measured_games) {
     const Spec *spec = history->spec;
     Surrogate *surrogate = g_new(Surrogate, 1);
     *surrogate = (Surrogate){.history = history,
                              .panels = g_ptr_array_new_with_free_func(panel_free),
                              .users = g_new(GPtrArray *, spec->space.free_count + 1),
                              .draw_width = whole_lanes(draws),
+                             .measured_games = (double)measured_games,
+                             .judged = g_array_new(FALSE, FALSE, sizeof(int)),
+                             .errors = g_new0(double, spec->metric_count + 1),
+                             .margins = g_new0(double, spec->metric_count + 1),
                              .values = g_new0(double, spec->space.count + 1),
                              .standing = g_new0(double, spec->metric_count + 1),
                              .probing = g_new0(double, spec->metric_count + 1),
@@ -140,6 +147,9 @@ void surrogate_free(Surrogate *surrogate) {
     g_free(surrogate->values);
     g_free(surrogate->standing);
     g_free(surrogate->probing);
+    g_free(surrogate->errors);
+    g_free(surrogate->margins);
+    g_array_unref(surrogate->judged);
     free(surrogate->scratch);
     free(surrogate->sums);
     g_free(surrogate);
@@ -209,8 +219,8 @@ static void fit_panel(const Surrogate *surrogate, Panel *panel, Bench *bench, co
     Evidence evidence = {history->count,     bench->spans,    bench->distances,
                          bench->from_centre, bench->observed, bench->shares};
     model_fit(model, &evidence, rng, &bench->factor);
-    panel->variances = g_renew(double, panel->variances, surrogate->judged_count);
-    model_variances(model, &evidence, &bench->factor, rows, surrogate->judged_count, panel->variances);
+    panel->variances = g_renew(double, panel->variances, (int)surrogate->judged->len);
+    model_variances(model, &evidence, &bench->factor, rows, (int)surrogate->judged->len, panel->variances);
     fill_random_effects(surrogate, panel);
     model_condition(model, &evidence, &bench->factor, rng, panel->draws, surrogate->draw_width);
 }
@@ -224,14 +234,14 @@ void surrogate_fit(Surrogate *surrogate, const int *rows, int count, Rng *rng) {
     bench.from_centre = bench.factor.cells + stride * stride;
     bench.observed = bench.from_centre + stride;
     bench.shares = bench.observed + stride * width;
-    surrogate->judged_count = count;
-    surrogate->centre = rows[0];
+    g_array_append_vals(g_array_set_size(surrogate->judged, 0), rows, count);
     surrogate->first_key = rng_next(rng);
     atlas_survey(&surrogate->atlas, rows[0]);
     for (guint i = 0; i < surrogate->panels->len; i++)
         fit_panel(surrogate, surrogate->panels->pdata[i], &bench, rows, rng);
     g_free(bench.spans);
     free(memory);
+    surrogate_begin(surrogate, 0, 0, rng);
 }
 
 void surrogate_learn(Surrogate *surrogate) {
@@ -260,16 +270,37 @@ static int metric_index(const Surrogate *surrogate, const Panel *panel, int metr
                                : history->spec->metric_count;
 }
 
-void surrogate_errors(const Surrogate *surrogate, int judged, double measured_games, double *errors) {
+// The errors are those of one judged row, or the mean of all for -1. The margins are those of another.
+static void set_errors(Surrogate *surrogate, int judged, int margins_of) {
+    int count = (int)surrogate->judged->len;
     for (guint i = 1; i < surrogate->panels->len; i++) {
         const Panel *panel = surrogate->panels->pdata[i];
         double variance = judged >= 0 ? panel->variances[judged] : 0;
-        for (int j = 0; j < surrogate->judged_count && judged < 0; j++)
-            variance += panel->variances[j] / surrogate->judged_count;
-        variance += measured_games > 0 ? model_noise(&panel->model) / measured_games : 0;
-        for (int m = 0; m < panel->model.metric_count; m++)
-            errors[metric_index(surrogate, panel, m)] = panel->model.scales[m] * sqrt(variance);
+        for (int j = 0; j < count && judged < 0; j++)
+            variance += panel->variances[j] / count;
+        double margin = OUTLOOK_SAFETY * sqrt(panel->variances[margins_of] +
+                                              model_noise(&panel->model) / surrogate->measured_games);
+        for (int m = 0; m < panel->model.metric_count; m++) {
+            surrogate->errors[metric_index(surrogate, panel, m)] = panel->model.scales[m] * sqrt(variance);
+            surrogate->margins[metric_index(surrogate, panel, m)] = panel->model.scales[m] * margin;
+        }
     }
+}
+
+Belief surrogate_judge(Surrogate *surrogate, int judged, bool wary) {
+    const History *history = surrogate->history;
+    int row = g_array_index(surrogate->judged, int, judged);
+    Belief belief = surrogate_predict(surrogate, history_values(history, row)).belief;
+    set_errors(surrogate, judged, wary ? judged : 0);
+    double *certain = surrogate->sums;
+    history_certainties(history, row, certain);
+    for (int i = 0; i < history->metric_count; i++) {
+        if (isnan(certain[i]))
+            continue;
+        surrogate->probing[history->metrics[i]] = certain[i];
+        surrogate->errors[history->metrics[i]] = surrogate->margins[history->metrics[i]] = 0;
+    }
+    return belief;
 }
 
 double surrogate_games_to_resolve(const Surrogate *surrogate, int newest) {
@@ -301,8 +332,9 @@ static void predict_panel(Surrogate *surrogate, const Panel *panel, const Place 
 void surrogate_begin(Surrogate *surrogate, int draw, double boldness, Rng *rng) {
     const History *history = surrogate->history;
     surrogate->key = surrogate->first_key + draw;
+    set_errors(surrogate, -1, 0);
     surrogate->standing[history->spec->metric_count] = 0;
-    memcpy(surrogate->values, history_values(history, surrogate->centre),
+    memcpy(surrogate->values, history_values(history, g_array_index(surrogate->judged, int, 0)),
            sizeof(double) * space_of(surrogate)->count);
     for (guint p = 0; p < surrogate->panels->len; p++) {
         Panel *panel = surrogate->panels->pdata[p];
@@ -363,7 +395,8 @@ Prediction surrogate_predict(Surrogate *surrogate, const double *values) {
         if (panel->probed)
             predict_panel(surrogate, panel, &panel->probe, surrogate->probing);
     }
-    return (Prediction){surrogate->probing, surrogate->probing[metrics]};
+    return (Prediction){{surrogate->probing, surrogate->errors, surrogate->margins},
+                        surrogate->probing[metrics]};
 }
 
 Prediction surrogate_move(Surrogate *surrogate, const double *values) {

@@ -2,12 +2,13 @@
 // sees only the parameters which affect it.
 #pragma once
 
+#include "master/objective/outlook.h"
 #include "master/search/history.h"
 
 typedef struct Surrogate Surrogate;
 
-// It can hold `draws` draws of its own error at a time.
-Surrogate *surrogate_new(const History *history, int draws);
+// It holds `draws` draws of its own error at a time. Its margins allow for a measurement of so many games.
+Surrogate *surrogate_new(const History *history, int draws, int64_t measured_games);
 void surrogate_free(Surrogate *surrogate);
 
 // Fits the history. The rows name the trials whose individuals are to be judged, the best so far first.
@@ -18,17 +19,16 @@ void surrogate_learn(Surrogate *surrogate);
 void surrogate_save(const Surrogate *surrogate, GByteArray *out);
 void surrogate_load(Surrogate *surrogate, Reader *reader);
 
-// The arrays below have a number for each of the spec's metrics; only the judged ones are set.
-
-// The standard errors for one of the fit's rows, or on average for -1, with the noise of a measurement of so
-// many games on top, if any.
-void surrogate_errors(const Surrogate *surrogate, int judged, double measured_games, double *errors);
+// What it believes of the individual of one of the fit's rows, until the next call. Unless it is `wary`, a
+// newcomer needs no wider margins than the best, who has had more games. Only judged metrics are set.
+Belief surrogate_judge(Surrogate *surrogate, int judged, bool wary);
 // About how many games it takes to tell the newest trials' individuals from the best.
 double surrogate_games_to_resolve(const Surrogate *surrogate, int newest);
 
 // Predictions are made from a standpoint, and are the cheaper the less they differ from it.
 typedef struct {
-    const double *metrics;
+    Belief belief; // with the errors that are typical of the fit's rows
+
     double infeasibility; // about the chance that the game refuses it
 } Prediction;
 

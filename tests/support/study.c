@@ -73,11 +73,11 @@ bool study_step(Study *study) {
     for (int t = 0; t < generation->count; t++) {
         Trial *trial = generation->trials[t];
         for (int s = 0; s < study->spec->scenario_count; s++) {
-            study->games += trial->spans[s].count;
             if (trial->spans[s].count)
                 trial->feasible &=
                     play(study, trial->values, s, PURPOSE_SEARCH, trial->spans[s], trial->tally);
         }
+        study->games += trial_games(trial, study->spec);
         trial_score(trial, &experiment->problem);
     }
     assert_true(!experiment->problem.budget || study->games <= experiment->problem.budget);
