@@ -70,8 +70,8 @@ static int be_rank(int rank, const char *const *arguments, Stop *stop) {
     if (rank == 0 && g_getenv("PLAYFARM_ANNOUNCE_STATUS")) // for a script that cannot trust mpirun's
         (void)fprintf(stderr, "playfarm exit status: %d\n", status);
     lifeline_say(lifeline, status);
-    while (lifeline >= 0) // until the launcher ends the job
-        pause();
+    if (lifeline >= 0)
+        pause(); // until the launcher ends the job
     if (!all_well)
         launch_see_mpirun_out();
     link_close(link, status);

@@ -64,6 +64,7 @@ use_conda() {
         export MPICC=$site_mpicc
         packages=("${packages[@]:1}")
     else
+        unset MPICC
         packages+=(openmpi)
     fi
     [[ -e $private/lib/pkgconfig/libcjson.pc ]] || conda_install "${packages[@]}"

@@ -49,7 +49,8 @@ static Group *find_group(GPtrArray *groups, const Source *source, const RunRecor
                                             record->method ? record->method : "simulation"),
                    .settings = g_strdup(settings),
                    .fitness_kind = g_strdup(fitness_kind),
-                   .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), .runs = g_array_new(FALSE, FALSE, sizeof(int64_t)),
+                   .seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   .runs = g_array_new(FALSE, FALSE, sizeof(int64_t)),
                    .fitness = g_array_new(FALSE, FALSE, sizeof(Estimate)),
                    .improvement = g_array_new(FALSE, FALSE, sizeof(Estimate))};
     g_ptr_array_add(groups, g_memdup2(&group, sizeof group));

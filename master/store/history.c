@@ -38,7 +38,7 @@ bool store_read_likeness(Store *store, int64_t run, char **settings, char **fitn
         sql_query(store,
                   "SELECT json_array(config, (SELECT json_group_array(value) FROM json_each(overrides)"
                   "                           WHERE value NOT LIKE 'seed=%'),"
-        "                  (SELECT json_group_array(hex(bytes)) FROM raw_inputs WHERE run = ?1)),"
+                  "                  (SELECT json_group_array(hex(bytes)) FROM raw_inputs WHERE run = ?1)),"
                   "       json_array(game, (SELECT json_group_object(name, weight) FROM raw_terms WHERE run "
                   "= ?1 AND weight))"
                   " FROM raw_runs JOIN raw_configs USING (run) WHERE run = ?1",

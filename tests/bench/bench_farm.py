@@ -27,7 +27,8 @@ class Watched:
         while job.process.poll() is None:
             for pid, rank in ranks.items():
                 with suppress(OSError, IndexError):
-                    self.megabytes[rank] = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+                    peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+                    self.megabytes[rank] = int(peak[0]) / 1024
                     fields = Path(f"/proc/{pid}/stat").read_text().split()
                     self.cpu_seconds[rank] = (int(fields[13]) + int(fields[14])) / TICKS_A_SECOND
             time.sleep(0.02 if len(ranks) < 10 else 1)
@@ -52,8 +53,8 @@ def master_cost(folder: Path, population: int, workers: int) -> bool:
     config = sleepy_config(0, individuals // population, population, games=1)
     config["game"].update(parameters=38, scenarios=1)
     run = Watched(folder, "run", write(folder, config), "--db", "bench.db", "-j", workers)
-    tenths = rows(folder / "bench.db", f"SELECT sum(seconds) FROM raw_generations GROUP BY (generation - 1) * {population}"
-                                       f" / {individuals // 10}")
+    tenths = rows(folder / "bench.db", "SELECT sum(seconds) FROM raw_generations"
+                                       f" GROUP BY (generation - 1) * {population} / {individuals // 10}")
     name = f"population {population}, -j {workers}"
     print(f"{name}: {run.seconds:.2f} s in all; first and last tenth without commits {tenths[0][0]:.2f} s and "
           f"{tenths[-1][0]:.2f} s; master {run.megabytes[0]:.0f} MB")
@@ -68,7 +69,8 @@ def busy_share(folder: Path) -> bool:
 
 
 def scaling(folder: Path) -> bool:
-    one, two = (Watched(folder, "simulate", CONFIGS / "cards.json", "--games", 700_000, "-j", workers) for workers in (1, 2))
+    command = ("simulate", CONFIGS / "cards.json", "--games", 700_000)
+    one, two = (Watched(folder, *command, "-j", workers) for workers in (1, 2))
     print(f"simulate: {one.seconds:.1f} s with -j 1, {two.seconds:.1f} s with -j 2, of which the master's CPU "
           f"{two.cpu_seconds[0]:.2f} s")
     memory = max(two.megabytes.values())

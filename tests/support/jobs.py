@@ -24,12 +24,12 @@ def sleepy_config(seconds: float, generations: int = 10, population: int = 8, ga
     }
 
 
-def wait_for(condition: Callable[[], object], what: str, seconds: float = 90) -> None:
+def wait_for(condition: Callable[[], object], what: str, seconds: float = 90, interval: float = 0.02) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
             raise AssertionError(f"gave up waiting for {what}")
-        time.sleep(0.02)
+        time.sleep(interval)
 
 
 def rows(database: Path, sql: str) -> list[Any]:

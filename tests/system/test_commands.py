@@ -82,8 +82,8 @@ class Commands(harness.Case):
 
     def test_repeat_and_compare(self) -> None:
         config = self.synthetic()
-        short, long = ([json.loads(line) for line in self.output(
-            "run", config, "--repeat", 6, "--budget", budget, "--json", "-j", 1).splitlines()] for budget in (160, 4800))
+        printed = (self.output("run", config, "--repeat", 6, "--budget", n, "--json", "-j", 1) for n in (160, 4800))
+        short, long = ([json.loads(line) for line in text.splitlines()] for text in printed)
         self.assertEqual([run["seed"] for run in long], list("123456"))
         self.result("run", config, "--budget", 160, "-j", 1)  # the first again, which must not count twice
         groups = self.result("compare", "playfarm.db")["groups"]
@@ -99,14 +99,16 @@ class Commands(harness.Case):
         best = self.result("run", *THESIS, "--budget", 3000)["best"]
         rescored = self.result("rescore", "playfarm.db", "--set", "terms.eval4.weight=4")
         measured = next(finding for finding in rescored["measured"] if finding["role"] == "best")
-        self.assertAlmostEqual(measured["fitness"]["value"], best["fitness"]["value"] + 3 * best["terms"]["eval4"]["value"])
+        expected = best["fitness"]["value"] + 3 * best["terms"]["eval4"]["value"]
+        self.assertAlmostEqual(measured["fitness"]["value"], expected)
         scores = [leader["fitness"] for leader in rescored["leaders"]]
         self.assertEqual((len(scores), scores), (10, sorted(scores, reverse=True)))
         self.assertIn("only terms", self.refusal("rescore", "playfarm.db", "--set", "game.player=random"))
 
     def test_check(self) -> None:
         checked = self.result("check", self.synthetic())
-        self.assertEqual((checked["ranges"]["x0"], checked["planned_games"], checked["repeatable"]), ([-3, 3], 4800, True))
+        self.assertEqual((checked["ranges"]["x0"], checked["planned_games"]), ([-3, 3], 4800))
+        self.assertTrue(checked["repeatable"])
         self.assertIn("s1.score", self.output("check", "config.json"))
 
     def test_help(self) -> None:

@@ -24,12 +24,13 @@ class SameAnswer(harness.Case):
     def test_another_seed_gives_another_answer(self) -> None:
         command = ("simulate", CONFIGS / "cards.json", "--games", 200, "-j", 1, "--seed")
         # These two differ only in a bit that a double would lose.
-        self.assertNotEqual(self.result(*command, 2 ** 53)["scenarios"], self.result(*command, 2 ** 53 + 1)["scenarios"])
+        first, second = (self.result(*command, 2 ** 53 + bit)["scenarios"] for bit in (0, 1))
+        self.assertNotEqual(first, second)
 
     def test_two_games_in_one_launch(self) -> None:
         configs = [CONFIGS / "cards.json", CONFIGS / "tbs.json"]
-        small = ["--budget", "60", "--set", "measure.games=2", "--set", 'search={"method":"ga","population":2,"games":2,'
-                 '"generations":2}', "--json"]
+        search = json.dumps({"method": "ga", "population": 2, "games": 2, "generations": 2})
+        small = ["--set", "measure.games=2", "--set", f"search={search}", "--json"]
         together = [json.loads(line) for line in self.output("run", *configs, *small, "-j", 2).splitlines()]
         self.assertEqual([(run["run"], run["game"]) for run in together], [(1, "cards"), (2, "tbs")])
         for config, run in zip(configs, together):
