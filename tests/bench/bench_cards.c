@@ -1,7 +1,6 @@
 // Games a CPU-second on one core, tallies included, against the least that playfarm promises. An argument
 // runs only the workloads whose names hold it.
-#include "tests/support/support.h"
-#include "worker/games/cards/cards.h"
+#include "tests/support/cards_support.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -25,7 +24,7 @@ static bool is_fast_enough(const Workload *workload) {
 }
 
 int main(int argc, char **argv) {
-    const char *thesis = "\"cards\": \"cards/thesis.json\", \"rules\": {\"health\": 10, \"mulligan\": 0}";
+    const char *thesis = THESIS_SETTINGS;
     g_autofree char *folder = reference_path("cards/basic");
     g_autofree char *basic =
         folder ? g_strdup_printf(

@@ -1,7 +1,6 @@
 // Compares the engine with statistics measured on MetaStone. An argument multiplies the number of games.
-#include "tests/support/support.h"
+#include "tests/support/cards_support.h"
 #include "worker/games/cards/card_game.h"
-#include "worker/games/cards/cards.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -104,7 +103,7 @@ static Matchup *matchup_play(Comparison *comparison, const Rig *rig, const doubl
     assert_null(assemble(matchup->assembly, game, &pairing, values));
     const Match *match = &matchup->assembly->match;
     uint64_t key = rng_key((uint64_t)comparison->figures, "conformance");
-    for (int i = 0; i < games * comparison->multiplier; i++) {
+    for (int i = 0; i < affordable(games) * comparison->multiplier; i++) {
         Dice dice = dice_for(key, i);
         Record record;
         engine_for(match)(match, &dice, NULL, &record);

@@ -1,13 +1,12 @@
 // The card game through the game interface: files, parameters, exports, decks as genomes, and random card
 // sets.
-#include "tests/support/support.h"
-#include "worker/games/cards/cards.h"
+#include "tests/support/cards_support.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 
-static const char thesis[] = "\"cards\": \"cards/thesis.json\", \"rules\": {\"health\": 10, \"mulligan\": 0}";
+static const char thesis[] = THESIS_SETTINGS;
 static const char sheet_start[] =
     "name,type,cost,attack,health,keywords,effects,deck: A,deck: B\nOx,minion,1,2,3,,,9,9\n";
 
@@ -341,7 +340,7 @@ static void any_legal_card_set_plays_to_an_end(void **state) {
     const char *settings =
         ", \"player\": [\"value\", \"random\"], \"rules\": {\"health\": 60, \"turn_limit\": 30}";
     Rng rng = {11};
-    for (int set = 0; set < 25; set++) {
+    for (int set = 0; set < affordable(50); set++) {
         g_autoptr(GString) sheet = g_string_new(sheet_start);
         g_autoptr(Rig) rig = NULL;
         g_string_append(sheet, "Club,weapon,1,2,2,,attacks: heal 1 self,1,1\n");

@@ -1,8 +1,7 @@
 // Each rule on a board set up for it. The cards are written in the short effect language.
 #define RICH 1
-#include "tests/support/support.h"
+#include "tests/support/cards_support.h"
 #include "worker/games/cards/card_game.h"
-#include "worker/games/cards/cards.h"
 #include "worker/games/cards/engine/setup.h"
 
 typedef struct {

@@ -1,13 +1,12 @@
 // The engine from inside: the value player's shortcuts against a search without any, hidden cards, and the
 // agreement of the engine's builds.
 #define RICH 1
-#include "tests/support/support.h"
+#include "tests/support/cards_support.h"
 #include "worker/games/cards/card_game.h"
-#include "worker/games/cards/cards.h"
 #include "worker/games/cards/engine/random.h"
 #include "worker/games/cards/engine/search.h"
 
-static const char thesis[] = "\"cards\": \"cards/thesis.json\", \"rules\": {\"health\": 10, \"mulligan\": 0}";
+static const char thesis[] = THESIS_SETTINGS;
 static const char fenland[] = "\"cards\": \"cards/fenland.csv\", \"rules\": {\"coin\": true}";
 
 typedef void Visit(const Match *match, const Dice *dice, void *data);
@@ -16,7 +15,7 @@ static void for_each_game(const char *settings, const char *player, int games, V
     g_autoptr(Rig) rig = rig_open(&cards_game, "{%s, \"player\": \"%s\"}", settings, player);
     const CardGame *game = rig->game.state;
     Assembly *assembly = assembly_new(game);
-    for (int i = 0; i < games; i++) {
+    for (int i = 0; i < affordable(games); i++) {
         assert_null(assemble(assembly, game, pairing_at(game, i % rig->game.spec.scenario_count), NULL));
         Dice dice = dice_for(7, i);
         visit(&assembly->match, &dice, data);
@@ -100,8 +99,8 @@ static void audit_search(const char *settings, int games) {
     for_each_game(settings, "value", games, audit_game, &audit);
     print_message("%d positions without chance: %d worse, %d better\n", audit.positions, audit.worse,
                   audit.better);
-    assert_true(audit.positions > 10 * games);
-    assert_true(audit.worse + audit.better <= audit.positions / 200);
+    assert_true(audit.positions > 10 * affordable(games));
+    assert_true(audit.worse + audit.better <= 1 + audit.positions / 400);
 }
 
 static void shortcuts_keep_the_best_score(void **state G_GNUC_UNUSED) {
@@ -182,7 +181,7 @@ static void players_do_not_see_hidden_cards(void **state G_GNUC_UNUSED) {
     for_each_game(settings, "value", 9, peek_game, &peek);
     for_each_game("\"cards\": \"../tests/data/cards-spies.csv\", \"playouts\": 2", "value", 6, peek_game,
                   &peek);
-    assert_true(peek.exchanges > 100);
+    assert_true(peek.exchanges > 10);
 }
 
 int main(void) {

@@ -112,6 +112,8 @@ static Habits find_habits(const MatchCard *entry) {
         .reads = card->needs != NO_TEST,
         .enables = card->spell_damage != 0 || entry->listens != 0 || card->type == CARD_WEAPON,
         .extends = (card->traits & TRAIT_CHARGE) || entry->listens != 0 || card->type == CARD_WEAPON,
+        .hastens = card->chooses && card->effect_count == 1 && card->effects[0].verb == VERB_BOOST &&
+                   card->effects[0].amount.number > 0,
         .summons = card->type == CARD_MINION,
     };
     for (int i = 0; i < card->effect_count; i++) {

@@ -82,6 +82,7 @@ typedef struct {
     bool draws;        // what it brings to the hand is up to chance
     bool enables;      // it can make actions possible or better that do not involve the lanes it changes
     bool extends;      // it can add to the number of actions left in the turn
+    bool hastens;      // it only adds attack for the turn to the chosen character
     bool summons;
     bool positional; // it cares where minions stand
 } Habits;

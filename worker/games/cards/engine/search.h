@@ -79,6 +79,20 @@ INLINE Group sensible(const Board *board, const MatchCard *card, Group choices) 
     return choices & kept ? choices & kept : choices;
 }
 
+// Leaves out the friends that a card would do nothing for, if any others remain; else all but one.
+INLINE Group effective(const Board *board, const Options *options, const Appraisal *appraisal,
+                       const MatchCard *card, Group choices) {
+    const Promise *promise = &card->promise[board->mover];
+    Group useless = 0;
+    if (promise->mend)
+        useless = ~group_of(greater(board->max_health, board->health));
+    else if (promise->replaces && !promise->open && !any_has(board->listens, LISTENS_KEENLY))
+        useless = ~(scores_above(promise->boon - appraisal->worth[SIDE_OWN], 0) << SIDE_LANES) & OWN_MINIONS;
+    else if (card->habits.hastens)
+        useless = OWN_MINIONS & ~options->attackers & group_of(greater(board->attack, splat(0)));
+    return choices & ~useless ? choices & ~useless : choices & -choices;
+}
+
 // Whether a lane's position can come to matter in this turn.
 INLINE bool places_matter(const Board *board, const Match *match) {
     if (!RICH || !match->positional)
@@ -260,6 +274,8 @@ INLINE void explore_attacks(Search *search, Node *node) {
             Group targets = take_twins(board, match, &defenders);
             try_action(search, board, node->ply, attack_action(attacker, first_of(targets)), NULL,
                        widened_route(node->route, count_of(alike) * count_of(targets)), covered);
+            if (node->ply == SEARCH_DEPTH - 1 && defenders)
+                defenders &= open_defenders(search, node, attacker);
         }
         if (node->ply == 0)
             covered->attackers |= alike;
@@ -314,7 +330,9 @@ INLINE void explore_card(Search *search, Node *node, const MatchCard *card, int 
     bool minion = card->card.type == CARD_MINION;
     Group choices = battlecry_choices(board, match, card);
     if (!minion) {
-        ways = sensible(board, card, ways) & open;
+        ways = sensible(board, card, ways);
+        ways = open &
+               (RICH && match->rich ? effective(board, &node->options, &node->appraisal, card, ways) : ways);
     } else if (!places_matter(board, match)) {
         route = widened_route(route, count_of(ways));
         ways &= OWN_HERO;
@@ -330,6 +348,8 @@ INLINE void explore_card(Search *search, Node *node, const MatchCard *card, int 
                    &node->covered);
         if (node->ply == 0)
             node->covered.aimed |= alike;
+        if (node->ply == SEARCH_DEPTH - 1 && ways && !minion)
+            ways &= open_targets(search, node, card, slot);
     }
 }
 
