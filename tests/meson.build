@@ -73,7 +73,7 @@ c_tests += [
   ['conformance/test_algo_paper.c', algo],
   ['conformance/test_kankeri_paper.c', kankeri],
 ]
-system_tests += ['system/test_algo.py']
+system_tests += ['system/test_algo.py', 'system/test_kankeri.py']
 c_benchmarks += [['bench/bench_algo.c', algo], ['bench/bench_kankeri.c', kankeri]]
 
 # ---- external ----
