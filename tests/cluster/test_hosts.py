@@ -1,11 +1,12 @@
 """Three hosts made of network namespaces, over TCP. It needs root and iproute2, and is not part of deploy/test."""
 
 import os
+import shutil
 import subprocess
 import sys
 
 import harness
-from harness import EXIT_SKIPPED, MPIRUN, SOURCE, without_timing
+from harness import CONFIGS, EXIT_SKIPPED, MPIRUN, SOURCE, without_timing
 from jobs import JobCase, sleepy_config, wait_for
 
 SUBNET = "10.77.0.0/24"
@@ -61,8 +62,8 @@ class Hosts(JobCase):
                  f" --mca btl_tcp_if_include {SUBNET}".split()]
 
     def test_inputs_that_only_the_master_sees(self) -> None:
-        self.output("init", "cards", self.inputs / "cards")
-        command = ("run", self.inputs / "cards" / "experiment.json", "--budget", 6000, "--set", "measure.games=200")
+        shutil.copytree(CONFIGS, self.inputs, dirs_exist_ok=True)
+        command = ("run", self.inputs / "cards.json", "--budget", 6000, "--set", "measure.games=200")
         job = self.start(*command, "--db", self.inputs / "hosts.db", launcher=self.launcher())
         self.assertEqual(job.finish(), 0, job.said())
         self.assertIn("with 5 workers", job.said())
