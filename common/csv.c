@@ -41,7 +41,9 @@ static const char *keep_trimmed(Csv *csv, const char *text) {
         text = g_utf8_next_char(text);
     while (text < end && g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
         end = g_utf8_prev_char(end);
-    return g_string_chunk_insert_len(csv->strings, text, end - text);
+    g_autoptr(GString) trimmed = g_string_new_len(text, end - text);
+    g_string_replace(trimmed, "\u00a0", " ", 0); // a no-break space looks like any other
+    return g_string_chunk_insert(csv->strings, trimmed->str);
 }
 
 static bool scan_cell(Scanner *scanner, GError **error) {

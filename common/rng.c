@@ -1,6 +1,7 @@
 #include "common/rng.h"
 
 #include "common/maths.h"
+#include "common/text.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -10,7 +11,8 @@ uint64_t rng_key(uint64_t seed, const char *name) {
 }
 
 uint64_t rng_scenario_key(uint64_t seed, Purpose purpose, const char *scenario) {
-    return rng_key(rng_key(seed, purpose == PURPOSE_SEARCH ? "search" : "measure"), scenario);
+    g_autofree char *folded = text_fold(scenario);
+    return rng_key(rng_key(seed, purpose == PURPOSE_SEARCH ? "search" : "measure"), folded);
 }
 
 Rng rng_for_game(uint64_t key, int64_t game, uint64_t stream) {
