@@ -49,6 +49,7 @@ c_tests += [
   ['conformance/test_cards_metastone.c', cards],
 ]
 c_benchmarks += [['bench/bench_cards.c', cards]]
+system_tests += ['system/test_cards.py']
 
 # ---- tbs ----
 

@@ -40,7 +40,7 @@ INLINE Scores minion_worth(const Board *board, Side side, const int32_t *weights
     if (RICH)
         worth += (widened(having(board->traits, TRAIT_SHIELD), side) & weights[WEIGHT_SHIELD]) +
                  (widened(having(board->traits, TRAIT_STEALTH), side) & weights[WEIGHT_STEALTH]);
-    return worth & widened(lanes_of(board->present & MINIONS), side);
+    return worth & widened(lanes_of(board->present) & lanes_of(MINIONS), side);
 }
 
 INLINE int life_of(const Board *board, int hero) {
@@ -51,7 +51,7 @@ INLINE int life_of(const Board *board, int hero) {
 INLINE Appraisal appraise(const Board *board, const Match *match, const int32_t *weights) {
     const Hand *hand = &board->hands[SIDE_OWN];
     Group taunts = group_of(having(board->traits, TRAIT_TAUNT)) & board->present;
-    int threat = total(widened(threats(board) & lanes_of(board->present), SIDE_ENEMY));
+    int threat = sum_of(threats(board) & lanes_of(board->present), SIDE_ENEMY);
     int life = life_of(board, OWN_HERO_LANE);
     Appraisal appraisal;
     appraisal.margin = life - threat - match->seats[!board->mover].threat;
@@ -59,7 +59,7 @@ INLINE Appraisal appraise(const Board *board, const Match *match, const int32_t 
     appraisal.taunt_lead = count_of(taunts & OWN_MINIONS) - count_of(taunts & ENEMY_MINIONS);
     appraisal.worth[SIDE_ENEMY] = minion_worth(board, SIDE_ENEMY, weights);
     appraisal.worth[SIDE_OWN] = minion_worth(board, SIDE_OWN, weights);
-    appraisal.spell_damage = MIN(sum_over(board->spell_damage, board->present & OWN_SIDE), STAT_LIMIT);
+    appraisal.spell_damage = own_spell_damage(board);
     appraisal.score = total(appraisal.worth[SIDE_OWN] - appraisal.worth[SIDE_ENEMY]) +
                       life * weights[WEIGHT_OWN_HEALTH] -
                       life_of(board, ENEMY_HERO_LANE) * weights[WEIGHT_ENEMY_HEALTH] +

@@ -190,6 +190,11 @@ INLINE void remove_minions(Board *board, Group minions) {
     }
 }
 
+INLINE int own_spell_damage(const Board *board) {
+    int sum = sum_of(board->spell_damage & lanes_of(board->present), SIDE_OWN);
+    return sum < STAT_LIMIT ? sum : STAT_LIMIT;
+}
+
 // Whoever is at 0 or less or destroyed.
 INLINE Group dying(const Board *board) {
     return group_of(greater(splat(1), board->health) | having(board->traits, TRAIT_DOOMED)) & board->present;

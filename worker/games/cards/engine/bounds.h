@@ -127,6 +127,8 @@ INLINE CardGains card_gains(const Board *board, const Appraisal *appraisal, cons
                    (RICH ? promise->bodies * prospects->aura_gain : 0);
     int bonus = MIN(promise->hits * appraisal->spell_damage, STAT_LIMIT);
     int damage = promise->aimed + promise->swept + bonus;
+    if (!(promise->aimed_lanes | promise->swept_lanes))
+        return (CardGains){base};
     Scores swept = widened(lanes_of(promise->swept_lanes & board->present), SIDE_ENEMY);
     Scores aimed = widened(lanes_of(promise->aimed_lanes & board->present), SIDE_ENEMY);
     return (CardGains){base + total(harm_gains(prospects, promise->swept + bonus) & swept),

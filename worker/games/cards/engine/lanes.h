@@ -112,6 +112,12 @@ INLINE int32_t total(Scores scores) {
     return _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 1)));
 }
 
+INLINE int sum_of(Lanes lanes, Side side) {
+    __m128i sum = _mm_madd_epi16(half(lanes, side), _mm_set1_epi16(1));
+    sum = _mm_add_epi32(sum, _mm_unpackhi_epi64(sum, sum));
+    return _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 1)));
+}
+
 // The greatest of a side's lanes, and 0 at least.
 INLINE int most_of(Lanes lanes, Side side) {
     return (uint16_t)~_mm_cvtsi128_si32(_mm_minpos_epu16(half(~most(lanes, splat(0)), side)));
@@ -180,6 +186,10 @@ INLINE int32_t total(Scores scores) {
     return sum;
 }
 
+INLINE int sum_of(Lanes lanes, Side side) {
+    return total(widened(lanes, side));
+}
+
 INLINE int most_of(Lanes lanes, Side side) {
     int found = 0;
     for (int i = side * SIDE_LANES; i < (int)(side + 1) * SIDE_LANES; i++)
@@ -226,5 +236,5 @@ INLINE void increase(Lanes *lanes, Lanes amounts) {
 
 INLINE int sum_over(Lanes lanes, Group group) {
     lanes &= lanes_of(group);
-    return total(widened(lanes + sides_swapped(lanes), SIDE_ENEMY));
+    return sum_of(lanes + sides_swapped(lanes), SIDE_ENEMY);
 }

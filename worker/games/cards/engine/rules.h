@@ -100,8 +100,7 @@ INLINE int begin_card(Board *board, Table *table, Action action, const MatchCard
         embody(board, lane, match, number);
         cause.self = 1U << lane;
     } else if (type == CARD_SPELL) {
-        int bonus = sum_over(board->spell_damage, board->present & OWN_SIDE);
-        cause.spell_damage = bonus < STAT_LIMIT ? bonus : STAT_LIMIT;
+        cause.spell_damage = own_spell_damage(board);
     } else if (RICH && type == CARD_WEAPON) {
         equip(board, SIDE_OWN, match, number);
         cause.self = OWN_HERO;

@@ -428,7 +428,7 @@ INLINE int most_face_damage(const Board *board, const Match *match, const Option
     int most = 0;
     EACH_BIT (slot, options->slots)
         most = MAX(most, card_in_slot(match, hand, slot)->habits.face);
-    most += sum_over(board->spell_damage, board->present & OWN_SIDE);
+    most += own_spell_damage(board);
     return MAX(most, most_of(board->attack & lanes_of(options->attackers), SIDE_OWN));
 }
 
