@@ -155,6 +155,16 @@ static void take_signal(Launch *launch) {
     }
 }
 
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int type,
+                        G_GNUC_UNUSED struct FTW *place) {
+    (void)remove(path);
+    return 0;
+}
+
+static void remove_folder(const Launch *launch) {
+    nftw(launch->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 static void hear_rank(Launch *launch, int index) {
     struct pollfd *polled = &launch->polled[POLL_RANKS + index];
     bool is_master = launch->ranks[index] == launch->master;
@@ -171,6 +181,8 @@ static void hear_rank(Launch *launch, int index) {
         launch->master = launch->ranks[index];
     } else if (byte == LIFELINE_STARTED) {
         launch->started = true;
+        remove_folder(
+            launch); // every rank has mapped what it needs, and now even a kill leaves nothing behind
     } else if (byte != LIFELINE_WORKER) {
         launch->finished++;
         launch->status = is_master ? byte : launch->status;
@@ -200,12 +212,6 @@ static void watch(Launch *launch) {
     }
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int type,
-                        G_GNUC_UNUSED struct FTW *place) {
-    (void)remove(path);
-    return 0;
-}
-
 // Killing is faster and surer than MPI's own shutdown, and all that MPI leaves is in the folder.
 static void clear_up(Launch *launch) {
     if (launch->mpirun)
@@ -217,7 +223,7 @@ static void clear_up(Launch *launch) {
         waitpid(launch->mpirun, NULL, 0);
     for (int i = 0; i < launch->connected; i++) // they are ours now that their parent has gone
         waitpid(launch->ranks[i], NULL, 0);
-    nftw(launch->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_folder(launch);
 }
 
 int launch_locally(int workers, const char *const *arguments, GError **error) {

@@ -5,7 +5,7 @@ import shlex
 import signal
 
 import harness
-from harness import playfarm
+from harness import mpirun, playfarm
 from jobs import JobCase, sleepy_config
 
 
@@ -16,6 +16,9 @@ class Poison(JobCase):
         crash = ("--set", "game.crash_at_game=17")
         slow = self.start("simulate", self.config, "--games", 1, "--set", "game.seconds=14", "-j", 2)
         poisoned = self.start("run", self.config, *crash, "--db", "poisoned.db", "-j", 12)
+        hung = self.start("run", self.config, "--db", "hung.db", launcher=mpirun(4, "--enable-recovery"))
+        hung.wait_until_running()
+        hung.signal_rank(2, signal.SIGSTOP)
         deserted = self.start_run("-j", 2)
         for rank in (1, 2):
             deserted.signal_rank(rank, signal.SIGKILL)
@@ -30,6 +33,9 @@ class Poison(JobCase):
         self.assertEqual(deserted.finish(), 1, deserted.said())
         self.assertIn("no worker is left", deserted.said())
         self.assert_resumes()
+
+        hung.finish()  # left alone, mpirun would wait for the stopped rank for ever
+        self.assertEqual(hung.result(), self.expected)
 
         self.assertEqual(slow.finish(), 0, slow.said())
         self.assertEqual(slow.result()["games"], 2)
