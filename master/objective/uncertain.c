@@ -70,8 +70,9 @@ static Uncertain shape_distance(const Uncertain *x, const Term *term) {
     double error = (range.high - range.low) / (2 * z95);
     if (!isfinite(error))
         return shaped;
-    shaped.bias = fmax(bias_at(term, CLAMP(term->low, range.low, range.high), error),
-                       bias_at(term, CLAMP(term->high, range.low, range.high), error));
+    // The bias is greatest at a kink. Taking the worst within one standard error covers it on average.
+    shaped.bias = fmax(bias_at(term, CLAMP(term->low, x->value - error, x->value + error), error),
+                       bias_at(term, CLAMP(term->high, x->value - error, x->value + error), error));
     // With the bottom inside the interval, the sign of any correlation is unknown.
     bool both_sides = range.low < term->low && range.high > term->high;
     for (int b = 0; b < MOST_BLOCKS && !both_sides; b++)

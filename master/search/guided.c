@@ -44,6 +44,7 @@ typedef struct {
     GArray *members; // the numbers of the survivors, best first, and then of the last generation's others
     // What follows from it:
     bool ranked;
+    double change_price;
     GArray *ranking; // rows of the history, best first
 
 } Guided;
@@ -66,7 +67,7 @@ static void *guided_open(const Json *json, const Problem *problem, GError **erro
     int parameters = spec->space.free_count;
     Settings settings = {.population = CLAMP(parameters / 8, 16, 32),
                          .effort = CLAMP(2 * parameters, 150, 400),
-                         .memory = 400,
+                         .memory = CLAMP(2 * parameters, 400, 800),
                          .alternatives = 2};
     if (!fields_read(json, settings_fields, &settings, error))
         return NULL;
@@ -124,6 +125,29 @@ static bool racing(const Guided *guided) {
     return progress(guided) >= 1 - race_share;
 }
 
+// Unless the terms put a price on changes, each must earn about the least gain that the whole budget can
+// show.
+static double price_of_change(const Guided *guided) {
+    const Objective *objective = guided->problem->objective;
+    for (int i = 0; i < objective->term_count; i++)
+        if (objective->terms[i].on_parameters && objective->terms[i].weight != 0)
+            return 0;
+    if (objective->spec->space.arbitrary_original)
+        return 0;
+    double noise = history_fitness_noise(&guided->history) * surrogate_unshared_noise(guided->surrogate);
+    return 1 * sqrt(noise * problem_scenarios(guided->problem) / (double)guided->budget);
+}
+
+static double expected_fitness(const void *search, const double *values, const Belief *belief) {
+    const Guided *guided = search;
+    const Space *space = &guided->problem->spec->space;
+    double fitness = outlook_fitness(guided->problem->objective, values, belief);
+    int changes = 0;
+    for (int i = 0; i < space->count && !space->arbitrary_original; i++)
+        changes += values[i] != space->original[i];
+    return fitness - changes * (guided->change_price + 1e-12 * fabs(fitness)); // ties go to the smaller patch
+}
+
 static Standing assess(Guided *guided, int judged) {
     const History *history = &guided->history;
     const Objective *objective = guided->problem->objective;
@@ -133,7 +157,7 @@ static Standing assess(Guided *guided, int judged) {
         return (Standing){row, INFINITY};
     Belief belief = surrogate_judge(guided->surrogate, judged, racing(guided));
     return (Standing){row, outlook_breach(objective, values), outlook_risk(objective, &belief),
-                      outlook_fitness(objective, values, &belief)};
+                      expected_fitness(guided, values, &belief)};
 }
 
 static int compare_standings(const void *first, const void *second) {
@@ -167,7 +191,7 @@ static void rank(Guided *guided) {
     guided->ranked = true;
     Rng rng = stream(guided, "fit");
     fit(guided, &rng);
-
+    guided->change_price = price_of_change(guided);
     g_autoptr(GArray) standings = g_array_new(FALSE, FALSE, sizeof(Standing));
     for (guint i = 0; i < guided->ranking->len; i++) {
         Standing standing = assess(guided, (int)i);
@@ -247,10 +271,6 @@ static Parent choose_parent(const void *search, Rng *rng) {
     return (Parent){guided->history.records[row].individual, history_values(&guided->history, row)};
 }
 
-static double expected_fitness(const void *search, const double *values, const Belief *belief) {
-    return outlook_fitness(((const Guided *)search)->problem->objective, values, belief);
-}
-
 static void ask_children(Guided *guided, int64_t left, double needed_games, Generation *generation) {
     const Settings *settings = &guided->settings;
     int count = (int)MIN(settings->population, left);
@@ -260,15 +280,19 @@ static void ask_children(Guided *guided, int64_t left, double needed_games, Gene
     replay(guided, 0, span, generation);
     for (int i = 1; i < count * 0.125 && noisy; i++)
         replay(guided, draw_size(&rng, guided->ranking->len) - 1, span, generation);
-    Nursery nursery = {guided->problem,
-                       &guided->history,
-                       guided->surrogate,
-                       .search = guided,
-                       .choose_parent = choose_parent,
-                       .worth = expected_fitness,
-                       .boldness = 1.2 + (0.8 - 1.2) * progress(guided),
-                       .effort = settings->effort,
-                       .revisit = noisy};
+    Nursery nursery = {
+        guided->problem,
+        &guided->history,
+        guided->surrogate,
+        .search = guided,
+        .choose_parent = choose_parent,
+        .worth = expected_fitness,
+        .boldness = 1.2 + (0.8 - 1.2) * progress(guided),
+        .effort = settings->effort,
+        .revisit = noisy,
+        .scout_share = 0.7 + (0.3 - 0.7) * progress(guided),
+        .scout_steps = fmin(0.4 * guided->problem->spec->space.free_count,
+                            3 + 5 * surrogate_games_to_resolve_step(guided->surrogate) / (double)span.count)};
     offspring_add(&nursery, &rng, count - generation->count, span, generation);
     // With nothing new within reach, the search is over unless the race has something to settle.
     if (generation->count == 1 && count > 1)

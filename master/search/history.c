@@ -134,6 +134,20 @@ void history_add(History *history, const Generation *generation, const int64_t *
     }
 }
 
+double history_fitness_noise(const History *history) {
+    double sum = 0;
+    int count = 0;
+    for (const Record *record = history->records; record < history->records + history->count; record++) {
+        const Record *newest = &history->records[history_find(history, record->individual)];
+        double difference = record->fitness - newest->fitness;
+        if (record == newest || !isfinite(difference))
+            continue;
+        sum += difference * difference / (1 / (double)record->span.count + 1 / (double)newest->span.count);
+        count++;
+    }
+    return sum / MAX(count, 1);
+}
+
 bool history_is_noiseless(const History *history) {
     return history->repeats >= TELLING_REPEATS && !memchr(history->varies, true, history->metric_count);
 }

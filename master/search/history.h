@@ -45,6 +45,8 @@ int history_find(const History *history, int64_t individual);
 int history_find_hash(const History *history, uint64_t hash);
 // Adds a generation in place of the oldest trials, sparing those of the individuals named, the first most.
 void history_add(History *history, const Generation *generation, const int64_t *spared, int spared_count);
+// The variance of the fitness from one game, as the repeated trials that it holds show it.
+double history_fitness_noise(const History *history);
 // Whether repeated trials have shown that the judged metrics do not depend on which games are played.
 bool history_is_noiseless(const History *history);
 // For each judged metric, the individual's value if its trials leave no doubt about it, and otherwise NaN.

@@ -179,8 +179,8 @@ void offspring_add(const Nursery *nursery, Rng *rng, int count, Span span, Gener
             climb_once(&climb, MAX(1, nursery->effort / rounds));
         if (isinf(climb.child_promise.breach))
             continue;
-        if (rng_unit(rng) < 0 * (nursery->boldness - 0))
-            move_wander(nursery->problem, rng, draw_size(rng, 3), climb.child);
+        if (rng_unit(rng) < nursery->scout_share)
+            move_wander(nursery->problem, rng, 1 + (int)(rng_unit(rng) * nursery->scout_steps), climb.child);
         int64_t known = generation->last_individual;
         Trial *trial = offspring_enter(nursery->history, climb.child, span, generation);
         if (trial && trial->individual > known)

@@ -16,6 +16,9 @@ typedef struct {
     double boldness;      // how much of the models' uncertainty a draw holds
     int effort;           // predictions for each child
     bool revisit;         // whether an individual of the history may be a child again
+    // Scouts are children that then take random steps, up to so many: many changes at once teach the models
+    // most.
+    double scout_share, scout_steps;
     // The search's own part:
     const void *search;
     Parent (*choose_parent)(const void *search, Rng *rng);

@@ -272,7 +272,7 @@ static void add_children(Pool *pool, int count, Span span, Generation *generatio
     if (is_modelled(pool)) {
         Nursery nursery = {
             pool->problem,   &pool->history, pool->surrogate, .boldness = 1, .effort = pool->settings.effort,
-            .revisit = true, pool,           choose_parent,   worth,         keeps};
+            .revisit = true, .search = pool, choose_parent,   worth,         keeps};
         offspring_add(&nursery, &pool->rng, count, span, generation);
         return;
     }

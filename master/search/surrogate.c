@@ -303,6 +303,16 @@ Belief surrogate_judge(Surrogate *surrogate, int judged, bool wary) {
     return belief;
 }
 
+double surrogate_unshared_noise(const Surrogate *surrogate) {
+    double part = 0;
+    for (guint i = 1; i < surrogate->panels->len; i++) {
+        const Model *model = &((Panel *)surrogate->panels->pdata[i])->model;
+        part +=
+            (1 - model->weights.parts[PART_SHARED_LUCK] / model_noise(model)) / (surrogate->panels->len - 1);
+    }
+    return part;
+}
+
 double surrogate_games_to_resolve(const Surrogate *surrogate, int newest) {
     double games = 0;
     for (guint i = 1; i < surrogate->panels->len; i++) {
@@ -316,6 +326,13 @@ double surrogate_games_to_resolve(const Surrogate *surrogate, int newest) {
         if (distance > 0 && varies)
             games = fmax(games, model_games_to_resolve(model, distance));
     }
+    return games;
+}
+
+double surrogate_games_to_resolve_step(const Surrogate *surrogate) {
+    double games = INFINITY;
+    for (guint i = 1; i < surrogate->panels->len; i++)
+        games = fmin(games, model_games_to_resolve(&((Panel *)surrogate->panels->pdata[i])->model, 1));
     return games;
 }
 

@@ -22,8 +22,12 @@ void surrogate_load(Surrogate *surrogate, Reader *reader);
 // What it believes of the individual of one of the fit's rows, until the next call. Unless it is `wary`, a
 // newcomer needs no wider margins than the best, who has had more games. Only judged metrics are set.
 Belief surrogate_judge(Surrogate *surrogate, int judged, bool wary);
+// The part of the noise that does not cancel between individuals who play the same games.
+double surrogate_unshared_noise(const Surrogate *surrogate);
 // About how many games it takes to tell the newest trials' individuals from the best.
 double surrogate_games_to_resolve(const Surrogate *surrogate, int newest);
+// The same for individuals one step apart, in the scenario where it is easiest.
+double surrogate_games_to_resolve_step(const Surrogate *surrogate);
 
 // Predictions are made from a standpoint, and are the cheaper the less they differ from it.
 typedef struct {
