@@ -21,6 +21,14 @@ typedef struct {
     int64_t first, count;
 } GameRange;
 
+// What one `prepare` and one `play` are given.
+typedef struct {
+    const double *values;
+    int scenario;
+    GameRange games;
+    int64_t *tally;
+} GameJob;
+
 typedef struct {
     const char *name;
     const char *summary;
@@ -56,6 +64,9 @@ typedef struct {
     const char *(*prepare)(void *table, const double *values, int scenario);
     // Adds the games to the scenario's tally, TALLY_GAMES apart. A built-in game allocates nothing here.
     bool (*play)(void *table, GameRange games, int64_t *tally, GError **error);
+    // Optional, for a game that gains from having many jobs under way at once, and has no infeasible
+    // individuals. Workers then call it in place of `prepare` and `play`.
+    bool (*play_many)(void *table, const GameJob *jobs, int count, GError **error);
     // Optional. Tells the first game of the range, the very game that `play` counts, as text or in one of
     // `record_formats` (`format` is NULL for text).
     bool (*narrate)(void *table, GameRange games, const char *format, GString *out, GError **error);

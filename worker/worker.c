@@ -66,38 +66,77 @@ static int64_t nanoseconds_now(void) {
     return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static bool read_order(Assignment *assignment, Reader *reader, BatchOrder *order, GError **error) {
+// The job's values and tally are the assignment's own, which the next job overwrites.
+static bool read_job(Assignment *assignment, Purpose purpose, Reader *reader, GameJob *job, GError **error) {
     const Spec *spec = &assignment->game.spec;
-    BYTES_GET(reader, *order);
-    if (order->new_values)
+    BatchOrder order = {0};
+    BYTES_GET(reader, order);
+    if (order.new_values)
         bytes_get(reader, assignment->values, sizeof(double) * spec->space.count);
-    bool sound = !reader->broken && order->scenario >= 0 && order->scenario < spec->scenario_count &&
-                 order->first >= 0 && order->count > 0 && order->count <= INT64_MAX - order->first;
-    return (sound && space_holds(&spec->space, assignment->values)) ||
-           fail_run(error, "a worker was asked to play games or values that the game does not have");
+    bool sound = !reader->broken && order.scenario >= 0 && order.scenario < spec->scenario_count &&
+                 order.first >= 0 && order.count > 0 && order.count <= INT64_MAX - order.first;
+    if (!sound || !space_holds(&spec->space, assignment->values))
+        return fail_run(error, "a worker was asked to play games or values that the game does not have");
+    const Scenario *scenario = &spec->scenarios[order.scenario];
+    GameRange games = {rng_scenario_key(assignment->seed, purpose, scenario->name), order.first, order.count};
+    *job = (GameJob){assignment->values, order.scenario, games, assignment->tally};
+    memset(job->tally, 0, sizeof(int64_t) * scenario->counter_count);
+    return true;
 }
 
-static bool play_batch(Assignment *assignment, Purpose purpose, Reader *reader, GByteArray *reply,
-                       GError **error) {
-    BatchOrder order = {0};
-    if (!read_order(assignment, reader, &order, error))
-        return false;
-    const GameType *type = assignment->game.type;
-    const Scenario *scenario = &assignment->game.spec.scenarios[order.scenario];
-    size_t tally_size = sizeof(int64_t) * scenario->counter_count;
-    GameRange games = {rng_scenario_key(assignment->seed, purpose, scenario->name), order.first, order.count};
-    memset(assignment->tally, 0, tally_size);
-    int64_t start = nanoseconds_now();
-    const char *infeasible = type->prepare(assignment->table, assignment->values, order.scenario);
-    if (!infeasible && !type->play(assignment->table, games, assignment->tally, error))
-        return false;
-    assignment->tally[TALLY_GAMES] = order.count;
-    BatchReport report = {nanoseconds_now() - start, !infeasible};
+static size_t tally_size(const Assignment *assignment, const GameJob *job) {
+    return sizeof(int64_t) * assignment->game.spec.scenarios[job->scenario].counter_count;
+}
+
+static void report_job(const Assignment *assignment, const GameJob *job, int64_t nanoseconds,
+                       const char *infeasible, GByteArray *reply) {
+    job->tally[TALLY_GAMES] = job->games.count;
+    BatchReport report = {nanoseconds, !infeasible};
     BYTES_PUT(reply, report);
     if (infeasible)
         bytes_put_text(reply, infeasible, strlen(infeasible));
     else
-        bytes_put(reply, assignment->tally, tally_size);
+        bytes_put(reply, job->tally, tally_size(assignment, job));
+}
+
+static bool play_batch(Assignment *assignment, Purpose purpose, Reader *reader, GByteArray *reply,
+                       GError **error) {
+    GameJob job = {0};
+    if (!read_job(assignment, purpose, reader, &job, error))
+        return false;
+    const GameType *type = assignment->game.type;
+    int64_t start = nanoseconds_now();
+    const char *infeasible = type->prepare(assignment->table, job.values, job.scenario);
+    if (!infeasible && !type->play(assignment->table, job.games, job.tally, error))
+        return false;
+    report_job(assignment, &job, nanoseconds_now() - start, infeasible, reply);
+    return true;
+}
+
+// Plays all of a message's batches at once, and shares the time among them by their games.
+static bool play_batches(Assignment *assignment, Purpose purpose, Reader *reader, GByteArray *reply,
+                         GError **error) {
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(GameJob));
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
+    double games = 0;
+    while (reader->left) {
+        GameJob job = {0};
+        if (!read_job(assignment, purpose, reader, &job, error))
+            return false;
+        job.values = g_memdup2(job.values, sizeof(double) * (assignment->game.spec.space.count + 1));
+        job.tally = g_memdup2(job.tally, tally_size(assignment, &job));
+        g_ptr_array_add(copies, (void *)job.values);
+        g_ptr_array_add(copies, job.tally);
+        g_array_append_val(jobs, job);
+        games += (double)job.games.count;
+    }
+    const GameJob *first = (const GameJob *)jobs->data;
+    int64_t start = nanoseconds_now();
+    if (!assignment->game.type->play_many(assignment->table, first, (int)jobs->len, error))
+        return false;
+    double each_game = (double)(nanoseconds_now() - start) / games;
+    for (const GameJob *job = first; job < first + jobs->len; job++)
+        report_job(assignment, job, (int64_t)(each_game * (double)job->games.count), NULL, reply);
     return true;
 }
 
@@ -109,7 +148,8 @@ static void take_work(Assignment *assignment, Reader *reader, GByteArray *reply)
     bytes_put_int(reply, MESSAGE_RESULT);
     bytes_put_int(reply, ticket);
     while (reader->left && !assignment->failure)
-        play_batch(assignment, purpose, reader, reply, &assignment->failure);
+        (assignment->game.type->play_many ? play_batches : play_batch)(assignment, purpose, reader, reply,
+                                                                       &assignment->failure);
     const GError *failure = assignment->failure;
     if (!failure)
         return;
