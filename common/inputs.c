@@ -121,13 +121,20 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool load_folder(Inputs *inputs, char *request, const char *root, const char *suffix, GError **error) {
+GPtrArray *input_list_folder(const char *root, const char *suffix, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     if (!list_folder(&(Listing){root, suffix, names, 0}, "", 0, error))
+        return NULL;
+    g_ptr_array_sort(names, compare_names);
+    return g_steal_pointer(&names);
+}
+
+static bool load_folder(Inputs *inputs, char *request, const char *root, const char *suffix, GError **error) {
+    g_autoptr(GPtrArray) names = input_list_folder(root, suffix, error);
+    if (!names)
         return false;
     if (!names->len)
         return fail_input(error, "the folder %s holds no %s file", root, suffix);
-    g_ptr_array_sort(names, compare_names);
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(root, names->pdata[i], NULL);
         if (!load_file(inputs, (Input){.request = request, .name = names->pdata[i], .path = path}, error))

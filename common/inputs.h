@@ -38,5 +38,7 @@ char *inputs_resolve(const Json *setting);
 
 // Reads a file of at most INPUT_LARGEST bytes, for commands that take one directly.
 char *input_read_file(const char *path, size_t *size, GError **error);
+// The names of the files that inputs_read_all would take from a folder.
+GPtrArray *input_list_folder(const char *root, const char *suffix, GError **error);
 // The lines of a text file, without their ends or a byte-order mark. Refuses text that is not UTF-8.
 GStrv input_lines(const char *bytes, size_t size, const char *path, GError **error);
