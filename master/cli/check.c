@@ -43,39 +43,50 @@ static double play_part(Session *session, const Experiment *experiment, GPtrArra
     return farm_busy_seconds(session->farm) - before;
 }
 
-static bool play_baseline(Session *session, const Experiment *experiment, int64_t games, Baseline *baseline,
-                          GError **error) {
+static bool play_baseline(Session *session, const Experiment *experiment, int64_t games, int copies,
+                          Baseline *baseline, GError **error) {
     const Spec *spec = &experiment->game.spec;
     g_ptr_array_set_size(baseline->findings, 0);
-    Measurement *measurement = measurement_new(spec, spec->space.original, games);
-    baseline->measurement =
-        findings_add(baseline->findings, ROLE_ORIGINAL, NULL, 0, measurement)->measurement;
+    for (int i = 0; i < copies; i++)
+        findings_add(baseline->findings, ROLE_ORIGINAL, NULL, 0,
+                     measurement_new(spec, spec->space.original, games));
+    const Measurement *measurement = findings_get(baseline->findings, ROLE_ORIGINAL)->measurement;
+    baseline->measurement = measurement;
     double searched = play_part(session, experiment, baseline->findings, false, error);
     double held_out = searched < 0 ? -1 : play_part(session, experiment, baseline->findings, true, error);
-    baseline->searched_seconds = searched / (double)games;
-    baseline->all_seconds = (searched + held_out) / (double)games;
+    baseline->searched_seconds = searched / (double)(games * copies);
+    baseline->all_seconds = (searched + held_out) / (double)(games * copies);
     return held_out >= 0 && (!measurement->infeasible ||
                              fail_input(error, "the original cannot be played: %s", measurement->infeasible));
 }
 
-// The last round is played twice, which shows whether the game is a function of its seed.
+static bool all_have_blocks(const GPtrArray *findings, const int64_t *blocks, size_t size) {
+    for (guint i = 0; i < findings->len; i++)
+        if (memcmp(((const Finding *)findings->pdata[i])->measurement->blocks, blocks, size) != 0)
+            return false;
+    return true;
+}
+
+// The last round is played again from a fresh start, and then once more without one. That shows whether a
+// game is a function of its seed, and not also of the process or of the games before it.
 static bool find_baseline(Session *session, const Experiment *experiment, Baseline *baseline,
                           GError **error) {
     size_t tally_size = sizeof(int64_t) * experiment->game.spec.counter_count;
     int64_t games = 1;
     g_autofree int64_t *earlier = NULL;
     for (;;) {
-        if (!play_baseline(session, experiment, games, baseline, error))
+        if (!play_baseline(session, experiment, games, earlier ? 2 : 1, baseline, error))
             return false;
+        size_t blocks_size = tally_size * baseline->measurement->block_count;
         if (earlier) {
-            baseline->repeatable = memcmp(earlier, baseline->measurement->tally, tally_size) == 0;
+            baseline->repeatable = all_have_blocks(baseline->findings, earlier, blocks_size);
             return true;
         }
         int64_t affordable = (int64_t)MIN(baseline_seconds / (baseline->all_seconds + 1e-9), BASELINE_GAMES);
         if (affordable > 2 * games)
             games = MIN(affordable, 32 * games);
         else
-            earlier = g_memdup2(baseline->measurement->tally, tally_size);
+            earlier = g_memdup2(baseline->measurement->blocks, blocks_size);
     }
 }
 
