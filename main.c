@@ -7,6 +7,7 @@
 
 #include "worker/games/algo/algo.h"
 #include "worker/games/cards/cards.h"
+#include "worker/games/external/external.h"
 #include "worker/games/kankeri/kankeri.h"
 #include "worker/games/shanghai/shanghai.h"
 #include "worker/games/synthetic/synthetic.h"
@@ -19,6 +20,7 @@
 static const GameType *const games[] = {
     &algo_game,
     &cards_game,
+    &external_game,
     &kankeri_game,
     &shanghai_game,
     &synthetic_game,

@@ -5,6 +5,7 @@ games = []
 
 subdir('games/algo')
 subdir('games/cards')
+subdir('games/external')
 subdir('games/kankeri')
 subdir('games/shanghai')
 subdir('games/synthetic')
