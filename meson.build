@@ -33,10 +33,22 @@ mpi = dependency('mpi', language: 'c', method: 'config-tool', include_type: 'sys
 # Local runs must use the mpirun that belongs to that mpicc.
 fs = import('fs')
 mpirun = fs.parent(run_command('sh', '-c', 'command -v "${MPICC:-mpicc}"', check: true).stdout().strip()) / 'mpirun'
+
+python = find_program('python3')
+data_folder = get_option('datadir') / 'playfarm'
+data_from_bin = run_command(
+  python,
+  ['-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))'],
+  [get_option('prefix') / data_folder, get_option('prefix') / get_option('bindir')],
+  check: true,
+).stdout().strip()
+
 configure_file(
   output: 'build_config.h',
   configuration: {
     'PLAYFARM_VERSION': '"@0@"'.format(meson.project_version()),
+    'DATA_FROM_BIN': '"@0@"'.format(data_from_bin),
+    'SOURCE_FOLDER': '"@0@"'.format(meson.project_source_root()),
     'MPIRUN_PATH': '"@0@"'.format(mpirun),
   },
 )
@@ -46,5 +58,29 @@ subdir('master')
 subdir('worker')
 
 playfarm = executable('playfarm', 'main.c', dependencies: [common, master, worker, games], install: true)
+
+install_subdir('configs', install_dir: data_folder)
+install_subdir('examples', install_dir: data_folder, exclude_directories: ['python/__pycache__'])
+install_subdir(
+  'docs',
+  install_dir: get_option('datadir') / 'doc' / 'playfarm',
+  strip_directory: true,
+  exclude_files: 'man_page.py',
+)
+install_data('LICENSE', install_dir: get_option('datadir') / 'doc' / 'playfarm')
+custom_target(
+  output: 'playfarm.schema.json',
+  command: [playfarm, 'schema'],
+  capture: true,
+  install: true,
+  install_dir: data_folder,
+)
+custom_target(
+  output: 'playfarm.1',
+  command: [python, files('docs/man_page.py'), playfarm],
+  capture: true,
+  install: true,
+  install_dir: get_option('mandir') / 'man1',
+)
 
 subdir('tests')

@@ -1,5 +1,4 @@
 cmocka = dependency('cmocka', include_type: 'system')
-python = find_program('python3')
 
 support = declare_dependency(
   link_with: static_library('support', 'support/support.c', dependencies: [common, cmocka]),

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const Command commands[] = {
+    {"init", "GAME DIR", "write an experiment to start from", false, command_init},
     {"run", "CONFIG...", "search for a better game", true, command_run},
     {"resume", "DB", "go on with an unfinished run", true, command_resume},
     {"simulate", "CONFIG", "measure one individual", true, command_simulate},
@@ -15,6 +16,7 @@ static const Command commands[] = {
     {"check", "CONFIG", "validate a config; list its parameters, metrics and likely cost", false,
      command_check},
     {"show", "DB", "print a run's patch and its evidence", false, command_show},
+    {"schema", "", "print the JSON Schema of configs", false, command_schema},
     {0},
 };
 

@@ -5,9 +5,11 @@
 
 bool command_check(Host *host, const char *const *arguments, GError **error);
 bool command_compare(Host *host, const char *const *arguments, GError **error);
+bool command_init(Host *host, const char *const *arguments, GError **error);
 bool command_rescore(Host *host, const char *const *arguments, GError **error);
 bool command_resume(Host *host, const char *const *arguments, GError **error);
 bool command_run(Host *host, const char *const *arguments, GError **error);
+bool command_schema(Host *host, const char *const *arguments, GError **error);
 bool command_show(Host *host, const char *const *arguments, GError **error);
 bool command_simulate(Host *host, const char *const *arguments, GError **error);
 
