@@ -159,3 +159,7 @@ bool csv_whole_number(const Cell *cell, int *number, GError **error) {
            fail_input(error, "\"%s\" could be %d or %d000; write it without a separator", text, *number,
                       *number);
 }
+
+bool csv_is_formula(const char *text) {
+    return *text && strchr("=+-@\t\r", *text);
+}

@@ -40,3 +40,5 @@ static inline const Row *csv_row(const Csv *csv, guint index) {
 const Cell *csv_cell(const Csv *csv, const Row *row, int column);
 // Reads 3, 3.0 and 3,0 alike.
 bool csv_whole_number(const Cell *cell, int *number, GError **error);
+// Whether a spreadsheet would take the text for a formula.
+bool csv_is_formula(const char *text);

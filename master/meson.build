@@ -1,6 +1,8 @@
 master_sources = files(
+  'experiment/candidates.c',
   'experiment/experiment.c',
   'experiment/finding.c',
+  'experiment/outcome.c',
   'experiment/tuning.c',
   'farm/cutter.c',
   'farm/farm.c',
@@ -17,6 +19,7 @@ master_sources = files(
   'objective/uncertain.c',
   'run/measure.c',
   'run/run.c',
+  'run/simulation.c',
   'run/verdict.c',
 )
 subdir('cli')

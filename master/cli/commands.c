@@ -16,6 +16,12 @@ static const Command commands[] = {
     {"check", "CONFIG", "validate a config; list its parameters, metrics and likely cost", false,
      command_check},
     {"show", "DB", "print a run's patch and its evidence", false, command_show},
+    {"report", "DB -o FILE", "write a run's report as one HTML file", false, command_report},
+    {"explain", "DB", "measure what each change of the patch contributes", true, command_explain},
+    {"sweep", "DB PARAMETER...", "measure other values of one or two parameters", true, command_sweep},
+    {"replay", "DB", "tell one game, turn by turn", false, command_replay},
+    {"export", "DB -o DIR", "write the tuned game's files, and tables as CSV", false, command_export},
+    {"query", "DB [SQL]", "answer a SELECT over the views", false, command_query},
     {"schema", "", "print the JSON Schema of configs", false, command_schema},
     {0},
 };

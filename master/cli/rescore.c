@@ -96,21 +96,13 @@ static bool append_measured(Store *store, int64_t run, const Objective *objectiv
     return true;
 }
 
-static char *patch_line(const Json *object) {
-    const Json *patch = json_get(object, "patch");
-    GString *line = g_string_new(patch->count ? NULL : "none");
-    JSON_EACH (change, patch)
-        g_string_append_printf(line, "%s%s", line->len ? "; " : "", change->string);
-    return g_string_free(line, FALSE);
-}
-
 static void draw(const Json *object, GString *out) {
     g_autoptr(TextTable) measured = table_new("llll");
     table_add_row(measured, "role", "fitness", "change in fitness", "patch", NULL);
     JSON_EACH (finding, json_get(object, "measured")) {
         g_autofree char *fitness = estimate_text(estimate_of_json(json_get(finding, "fitness")));
         g_autofree char *gain = estimate_text(estimate_of_json(json_get(finding, "improvement")));
-        g_autofree char *patch = patch_line(finding);
+        g_autofree char *patch = summary_patch_line(finding, G_MAXINT);
         table_add_row(measured, json_get(finding, "role")->string, fitness, gain, patch, NULL);
     }
     table_append(measured, "  ", g_string_append(out, "Measured on fresh games, under the new terms:\n"));
@@ -120,7 +112,7 @@ static void draw(const Json *object, GString *out) {
         table_add(leaders, "%.0f", json_get(leader, "individual")->number);
         table_add(leaders, "%.0f", json_get(leader, "games_a_scenario")->number);
         table_add(leaders, "%.5g", json_get(leader, "fitness")->number);
-        g_ptr_array_add(leaders->cells, patch_line(leader));
+        g_ptr_array_add(leaders->cells, summary_patch_line(leader, G_MAXINT));
     }
     table_append(leaders, "  ",
                  g_string_append(out, "\nThe best on the search's own games. These scores are lucky; "

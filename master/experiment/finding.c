@@ -23,6 +23,15 @@ Finding *findings_add(GPtrArray *findings, const char *role, const char *label, 
     return finding;
 }
 
+bool findings_check_count(const Spec *spec, size_t count, GError **error) {
+    const size_t most_bytes = (size_t)2 << 30;
+    size_t each =
+        8 * ((size_t)MOST_BLOCKS * (spec->counter_count + 16 * spec->scenario_count) + spec->space.count);
+    size_t most = CLAMP(most_bytes / each, 2, 100000);
+    return count <= most ||
+           fail_input(error, "at most %zu individuals of this game can be measured at once", most);
+}
+
 Finding *findings_get(const GPtrArray *findings, const char *role) {
     for (guint i = 0; i < findings->len; i++)
         if (strcmp(((const Finding *)findings->pdata[i])->role, role) == 0)

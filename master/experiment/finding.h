@@ -23,6 +23,8 @@ GPtrArray *findings_new(void);
 // Takes the measurement.
 Finding *findings_add(GPtrArray *findings, const char *role, const char *label, int64_t individual,
                       Measurement *measurement);
+// Whether so many can be measured at once, in the memory that a master may take.
+bool findings_check_count(const Spec *spec, size_t count, GError **error);
 // The first with a role, or NULL.
 Finding *findings_get(const GPtrArray *findings, const char *role);
 // Derives every estimate from the blocks, and the gains over the first finding, where it played the same

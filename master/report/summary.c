@@ -11,6 +11,17 @@ GString *summary_key(GString *out, const char *key) {
     return g_string_append_c(out, ':');
 }
 
+GString *summary_item(GString *out) {
+    return g_string_append(out, out->str[out->len - 1] == '[' ? "" : ",");
+}
+
+void summary_append_value(GString *out, const Parameter *parameter, double value) {
+    if (parameter->kind == PARAMETER_CHOICE)
+        text_append_json(out, parameter->choices[(int)value]);
+    else
+        text_append_number(out, value);
+}
+
 static void append_number(GString *out, const char *key, double number) {
     text_append_number(summary_key(out, key), number);
 }
@@ -34,13 +45,8 @@ void summary_append_estimate(GString *out, const char *key, Estimate estimate) {
 
 static void append_parameters(GString *out, const Space *space, const double *values) {
     open_object(out, "parameters");
-    for (int i = 0; i < space->count; i++) {
-        const Parameter *parameter = &space->parameters[i];
-        if (parameter->kind == PARAMETER_CHOICE)
-            append_text(out, parameter->name, parameter->choices[(int)values[i]]);
-        else
-            append_number(out, parameter->name, values[i]);
-    }
+    for (int i = 0; i < space->count; i++)
+        summary_append_value(summary_key(out, space->parameters[i].name), &space->parameters[i], values[i]);
     g_string_append_c(out, '}');
 }
 
@@ -71,7 +77,7 @@ static void append_scenarios(GString *out, const Spec *spec, const int64_t *whol
     g_string_append_c(out, ']');
 }
 
-static void append_scores(GString *out, const Objective *objective, const Measurement *measurement) {
+void summary_append_scores(GString *out, const Objective *objective, const Measurement *measurement) {
     open_object(out, "terms");
     for (int i = 0; i < objective->term_count + objective->constraint_count; i++) {
         if (i == objective->term_count)
@@ -97,8 +103,7 @@ static void append_key_metrics(GString *out, const Objective *objective) {
     g_string_append_c(summary_key(out, "key_metrics"), '[');
     for (int i = 0; i < spec->metric_count; i++)
         if (key[i] || spec->metric_count <= 24)
-            text_append_json(g_string_append(out, out->str[out->len - 1] == '[' ? "" : ","),
-                             spec->metrics[i].name);
+            text_append_json(summary_item(out), spec->metrics[i].name);
     g_string_append_c(out, ']');
 }
 
@@ -111,7 +116,7 @@ void summary_append_measurement(GString *out, const Objective *objective, const 
     for (int i = 0; i < spec->metric_count; i++)
         summary_append_estimate(out, spec->metrics[i].name, measurement->metrics[i]);
     append_key_metrics(g_string_append_c(out, '}'), objective);
-    append_scores(out, objective, measurement);
+    summary_append_scores(out, objective, measurement);
 }
 
 void summary_append_finding(GString *out, const Objective *objective, const Finding *finding) {
@@ -120,7 +125,7 @@ void summary_append_finding(GString *out, const Objective *objective, const Find
     append_number(out, "individual", (double)finding->individual);
     append_parameters(out, &objective->spec->space, finding->measurement->values);
     summary_append_patch(out, &objective->spec->space, finding->measurement->values);
-    append_scores(out, objective, finding->measurement);
+    summary_append_scores(out, objective, finding->measurement);
     summary_append_estimate(out, "improvement", finding->gain);
     g_string_append_c(out, '}');
 }
@@ -131,8 +136,7 @@ static void append_others(GString *out, const Objective *objective, const GPtrAr
         const Finding *finding = findings->pdata[i];
         if (strcmp(finding->role, ROLE_ORIGINAL) == 0 || strcmp(finding->role, ROLE_BEST) == 0)
             continue;
-        summary_append_finding(g_string_append(out, out->str[out->len - 1] == '[' ? "" : ","), objective,
-                               finding);
+        summary_append_finding(summary_item(out), objective, finding);
     }
     g_string_append_c(out, ']');
 }

@@ -14,6 +14,12 @@ void summary_append_patch(GString *out, const Space *space, const double *values
 void summary_append_estimate(GString *out, const char *key, Estimate estimate);
 // `"key":`, after a comma if one is needed.
 GString *summary_key(GString *out, const char *key);
+// The comma, if one is needed, before an array's next item.
+GString *summary_item(GString *out);
+// A number, or a choice's name.
+void summary_append_value(GString *out, const Parameter *parameter, double value);
+// The terms, constraints and fitness.
+void summary_append_scores(GString *out, const Objective *objective, const Measurement *measurement);
 
 // What a run found: an object with its verdict, patch, best, original, improvement and other findings.
 char *summary_of_findings(const Objective *objective, const GPtrArray *findings);

@@ -1,40 +1,11 @@
 #include "master/report/terminal.h"
 
-#include "master/report/progress.h"
-#include "master/report/table.h"
-
 #include <math.h>
 #include <string.h>
 
 enum { MOST_PATCH_LINES = 60, MOST_OTHERS = 12, MOST_METRICS = 80 };
 
-static double number_of(const Json *object, const char *key) {
-    const Json *json = json_get(object, key);
-    return json && json->type == JSON_NUMBER ? json->number : NAN;
-}
-
-static const char *string_of(const Json *json) {
-    return json && json->string ? json->string : "";
-}
-
-Estimate estimate_of_json(const Json *json) {
-    return (Estimate){number_of(json, "value"), number_of(json, "low"), number_of(json, "high")};
-}
-
-char *estimate_text(Estimate estimate) {
-    if (isnan(estimate.value))
-        return g_strdup("-");
-    double width = estimate.high - estimate.low;
-    if (width == 0)
-        return g_strdup_printf("%.6g", estimate.value);
-    if (!isfinite(width))
-        return g_strdup_printf("%.4g (too few games)", estimate.value);
-    int decimals = (int)fmin(fmax(1 - floor(log10(width)), 0), 9);
-    return g_strdup_printf("%.*f (%.*f to %.*f)", decimals, estimate.value, decimals, estimate.low, decimals,
-                           estimate.high);
-}
-
-static void add_estimate(TextTable *table, const Json *json) {
+void table_add_estimate(TextTable *table, const Json *json) {
     g_ptr_array_add(table->cells, estimate_text(estimate_of_json(json)));
 }
 
@@ -49,7 +20,8 @@ static void add_row(const Comparison *comparison, const char *group, const char 
     table_add(comparison->table, "%s", name);
     for (int i = 0; i < comparison->count; i++) {
         const Json *measurement = comparison->measurements[i];
-        add_estimate(comparison->table, json_get(group ? json_get(measurement, group) : measurement, name));
+        table_add_estimate(comparison->table,
+                           json_get(group ? json_get(measurement, group) : measurement, name));
     }
 }
 
@@ -64,7 +36,7 @@ static void add_scores(const Comparison *comparison) {
     int shown = 0;
     JSON_EACH (name, key_metrics)
         if (shown++ < MOST_METRICS)
-            add_row(comparison, "metrics", string_of(name));
+            add_row(comparison, "metrics", name->string ? name->string : "");
     static const char *const groups[] = {"constraints", "terms"};
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
         const Json *group = json_get(first, groups[i]);
@@ -85,7 +57,7 @@ static void append_patch(const Json *measurement, GString *out) {
                                    patch->count - MOST_PATCH_LINES);
             break;
         }
-        table_append_text(g_string_append(out, "  "), string_of(line));
+        table_append_text(g_string_append(out, "  "), line->string ? line->string : "");
         g_string_append_c(out, '\n');
     }
     if (shown)
@@ -104,9 +76,10 @@ static void append_scenarios(const Json *measurement, GString *out) {
     for (int i = 0; i < columns; i++)
         table_add(table, "%s", counts[i]);
     JSON_EACH (scenario, scenarios) {
-        table_add(table, "%s", string_of(json_get(scenario, "name")));
+        table_add(table, "%s", summary_text(scenario, "name"));
         for (int i = 0; i < columns; i++)
-            table_add(table, json_get(scenario, counts[i]) ? "%.0f" : "-", number_of(scenario, counts[i]));
+            table_add(table, json_get(scenario, counts[i]) ? "%.0f" : "-",
+                      summary_number(scenario, counts[i]));
     }
     table_append(table, "", out);
 }
@@ -121,34 +94,6 @@ void terminal_append_measurement(const Json *measurement, GString *out) {
     table_append(table, "", g_string_append_c(out, '\n'));
 }
 
-static void append_heading(const Json *run, GString *out) {
-    g_string_append_printf(out, "Run %.0f, ", number_of(run, "run"));
-    table_append_text(out, string_of(json_get(run, "name")));
-    table_append_text(g_string_append(out, ": "), string_of(json_get(run, "status")));
-    if (json_get(run, "method"))
-        g_string_append_printf(out, " after %.0f generations and %.0f games", number_of(run, "generations"),
-                               number_of(run, "games"));
-    double seconds = number_of(json_get(run, "timing"), "seconds");
-    if (seconds > 0)
-        append_duration(g_string_append(out, ", in "), seconds);
-    g_string_append(out, ".\n");
-}
-
-static void append_verdict(const Json *run, GString *out) {
-    const char *verdict = string_of(json_get(run, "verdict"));
-    g_autofree char *gain = estimate_text(estimate_of_json(json_get(run, "improvement")));
-    if (strcmp(verdict, "no change") == 0)
-        g_string_append(
-            out, json_get(run, "method") ? "No change: nothing beat the original on fresh games.\n\n" : "\n");
-    else if (strcmp(verdict, "improved") == 0)
-        g_string_append_printf(out, "This patch raises the fitness by %s on fresh games:\n\n", gain);
-    else if (strcmp(verdict, "changed") == 0)
-        g_string_append_printf(out, "This patch changes the fitness by %s on fresh games:\n\n", gain);
-    else
-        g_string_append_printf(out, "The constraints are NOT met. The nearest changes the fitness by %s:\n\n",
-                               gain);
-}
-
 static void append_others(const Json *others, GString *out) {
     g_autoptr(TextTable) table = table_new("lrll");
     g_ptr_array_add(table->cells, g_strdup("also measured"));
@@ -157,25 +102,31 @@ static void append_others(const Json *others, GString *out) {
     table_add(table, "patch");
     int shown = 0;
     for (const Json *other = others->first; other && shown < MOST_OTHERS; other = other->next, shown++) {
-        const Json *patch = json_get(other, "patch");
-        int changes = patch ? patch->count : 0;
-        table_add(table, "%s %s", string_of(json_get(other, "role")), string_of(json_get(other, "label")));
-        table_add(table, "%.0f", number_of(other, "individual"));
-        add_estimate(table, json_get(other, "improvement"));
-        table_add(table, changes > 1 ? "%s, and %d more" : "%s", changes ? string_of(patch->first) : "none",
-                  changes - 1);
+        table_add(table, "%s %s", summary_text(other, "role"), summary_text(other, "label"));
+        table_add(table, "%.0f", summary_number(other, "individual"));
+        table_add_estimate(table, json_get(other, "improvement"));
+        g_ptr_array_add(table->cells, summary_patch_line(other, 1));
     }
     table_append(table, "", g_string_append_c(out, '\n'));
     if (others->count > shown)
         g_string_append_printf(out, "... and %d more; --json has them all\n", others->count - shown);
 }
 
+static void append_heading(const Json *run, GString *out) {
+    g_autofree char *status = summary_status(run);
+    g_autofree char *verdict = summary_verdict(run);
+    g_autofree char *heading =
+        g_strdup_printf("Run %.0f, %s: %s.", summary_number(run, "run"), summary_text(run, "name"), status);
+    table_append_text(out, heading);
+    g_string_append_printf(out, "\n%s%s\n", verdict, *verdict ? "\n" : "");
+}
+
 void terminal_append_run(const Json *run, GString *out) {
     append_heading(run, out);
+    append_patch(json_get(run, "so_far"), out);
     const Json *best = json_get(run, "best");
     if (!best || best->type != JSON_OBJECT)
         return;
-    append_verdict(run, out);
     append_patch(best, out);
     const Json *patch = json_get(best, "patch");
     bool changed = patch && patch->count;
@@ -189,4 +140,43 @@ void terminal_append_run(const Json *run, GString *out) {
     const Json *others = json_get(run, "others");
     if (others && others->count)
         append_others(others, out);
+}
+
+static void add_candidate(TextTable *table, const char *name, const Json *candidate) {
+    table_add_row(table, name, NULL);
+    table_add(table, "%.0f",
+              fmax(summary_number(candidate, "individual"), 1)); // the original has no number here
+    table_add_estimate(table, json_get(candidate, "fitness"));
+    table_add_estimate(table, json_get(candidate, "improvement"));
+    g_ptr_array_add(table->cells, summary_patch_line(candidate, 3));
+    table_add_row(table, summary_fault(candidate), NULL);
+}
+
+void terminal_append_candidates(const Json *simulation, GString *out) {
+    g_autoptr(GPtrArray) ranked = summary_ranked(json_get(simulation, "candidates"), NULL);
+    g_autoptr(TextTable) table = table_new("lrllll");
+    table_add_row(table, "candidate", "individual", "fitness (95% interval)", "change in fitness", "patch",
+                  "", NULL);
+    add_candidate(table, "(the original)", simulation);
+    for (guint i = 0; i < ranked->len; i++)
+        add_candidate(table, summary_text(ranked->pdata[i], "label"), ranked->pdata[i]);
+    table_append(table, "", out);
+    g_string_append(out, ranked->len > 1 ? "\n" LUCKY_TOP_NOTE "\n" : "");
+}
+
+TextTable *terminal_list_of_runs(void) {
+    TextTable *table = table_new("rllllrrll");
+    table_add_row(table, "run", "name", "game", "method", "status", "seed", "games", "verdict",
+                  "change in fitness", NULL);
+    return table;
+}
+
+void terminal_list_run(TextTable *table, const Json *run) {
+    table_add(table, "%.0f", summary_number(run, "run"));
+    table_add_row(table, summary_text(run, "name"), summary_text(run, "game"),
+                  json_get(run, "method") ? summary_text(run, "method") : "simulation",
+                  summary_text(run, "status"), summary_text(run, "seed"), NULL);
+    table_add(table, "%.0f", summary_number(run, "games"));
+    table_add_row(table, summary_text(run, "verdict"), NULL);
+    table_add_estimate(table, json_get(run, "improvement"));
 }

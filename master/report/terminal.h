@@ -1,13 +1,15 @@
 // Summaries as a person reads them in a terminal.
 #pragma once
 
-#include "common/json.h"
-#include "master/objective/uncertain.h"
+#include "master/report/reading.h"
+#include "master/report/table.h"
 
-// A summary's estimate; NaN for what is missing.
-Estimate estimate_of_json(const Json *json);
-// "0.764 (0.745 to 0.782)", with as many digits as the interval can bear.
-char *estimate_text(Estimate estimate);
+void table_add_estimate(TextTable *table, const Json *estimate);
 
 void terminal_append_measurement(const Json *measurement, GString *out);
+void terminal_append_candidates(const Json *simulation, GString *out);
 void terminal_append_run(const Json *run, GString *out);
+
+// A table with its headings, and a row of it.
+TextTable *terminal_list_of_runs(void);
+void terminal_list_run(TextTable *table, const Json *run);

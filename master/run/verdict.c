@@ -40,6 +40,12 @@ bool verdict_decide(GPtrArray *findings, const Objective *objective, GError **er
         candidate->role = g_strdup(ROLE_BEST);
         return true;
     }
+    return verdict_keep_original(findings, objective, error);
+}
+
+bool verdict_keep_original(GPtrArray *findings, const Objective *objective, GError **error) {
+    const Spec *spec = objective->spec;
+    const Measurement *original = findings_get(findings, ROLE_ORIGINAL)->measurement;
     Measurement *copy = measurement_new(spec, original->values, original->games);
     memcpy(copy->blocks, original->blocks, sizeof(int64_t) * original->block_count * spec->counter_count);
     copy->infeasible = g_strdup(original->infeasible);

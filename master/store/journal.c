@@ -108,6 +108,16 @@ double journal_add(Journal *journal, const Generation *generation, GenerationCos
     return row.best_fitness;
 }
 
+static void add_up_individuals(Store *store, const GArray *trials) {
+    sql_run(store,
+            "INSERT INTO raw_individuals SELECT run, individual, trial, 1, games, games * (fitness NOT NULL),"
+            " coalesce(games * fitness, 0) FROM raw_trials WHERE trial BETWEEN ? AND ? ORDER BY trial"
+            " ON CONFLICT DO UPDATE SET trials = trials + 1, games = games + excluded.games,"
+            " scored_games = scored_games + excluded.scored_games,"
+            " fitness_sum = fitness_sum + excluded.fitness_sum",
+            "ii", g_array_index(trials, TrialRow, 0).id, g_array_index(trials, TrialRow, trials->len - 1).id);
+}
+
 static void write_rows(Store *store, const Journal *journal) {
     const char *texts = journal->texts->str;
     g_autoptr(Statement) trial =
@@ -118,6 +128,8 @@ static void write_rows(Store *store, const Journal *journal) {
                   row->parents[0], row->parents[1], row->games, row->feasible, row->fitness, row->violation,
                   texts + row->parameters, texts + row->terms, texts + row->metrics, texts + row->tallies);
     }
+    if (journal->trials->len)
+        add_up_individuals(store, journal->trials);
     g_autoptr(Statement) generation =
         sql_query(store, "INSERT INTO raw_generations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "");
     for (guint i = 0; i < journal->generations->len; i++) {

@@ -101,6 +101,7 @@ static void add_run(Store *store, int64_t run, int64_t launch, const Experiment 
     add_parameters(store, run, &experiment->game.spec.space);
     add_scenarios(store, run, &experiment->game.spec);
     add_terms(store, run, &experiment->objective);
+    wide_add_run(store, run, &experiment->objective);
 }
 
 static int64_t find_same_run(Store *store, const Experiment *experiment) {
@@ -142,7 +143,7 @@ static void reopen_run(Store *store, void *context) {
     sql_run(store, "UPDATE raw_runs SET status = 'waiting', budget = ?, overrides = ? WHERE run = ?", "nti",
             reopening->experiment->problem.budget, overrides, reopening->run);
     sql_run(store, "DELETE FROM raw_summaries WHERE run = ?", "i", reopening->run);
-    sql_run(store, "DELETE FROM raw_measurements WHERE run = ?", "i", reopening->run);
+    sql_run(store, "DELETE FROM raw_measurements WHERE run = ? AND study IS NULL", "i", reopening->run);
 }
 
 bool store_reopen_run(Store *store, int64_t run, const Experiment *experiment, GError **error) {

@@ -88,6 +88,32 @@ CREATE TABLE raw_trials (
     metrics TEXT NOT NULL, tallies TEXT NOT NULL
 );
 
+-- Where each individual was first tried, and its trials added up.
+CREATE TABLE raw_individuals (
+    run INTEGER NOT NULL, individual INTEGER NOT NULL,
+    first_trial INTEGER NOT NULL, trials INTEGER NOT NULL, games INTEGER NOT NULL,
+    scored_games INTEGER NOT NULL, -- of the trials that have a fitness
+    fitness_sum REAL NOT NULL,     -- over those games
+    PRIMARY KEY (run, individual)
+) WITHOUT ROWID;
+
+-- Runs with the same columns share the view wide_LAYOUT, so that a thousand repeats leave the schema small.
+CREATE TABLE raw_layouts (run INTEGER PRIMARY KEY, layout INTEGER NOT NULL, fingerprint TEXT NOT NULL);
+
+-- An `explain` or a `sweep`.
+CREATE TABLE raw_studies (
+    study INTEGER PRIMARY KEY, run INTEGER NOT NULL,
+    subject TEXT NOT NULL, -- the report shows the newest study of each
+    summary TEXT NOT NULL
+);
+
+CREATE TABLE raw_games (
+    run INTEGER NOT NULL, individual INTEGER NOT NULL, scenario INTEGER NOT NULL, game INTEGER NOT NULL,
+    outcome TEXT,
+    metrics TEXT NOT NULL,
+    PRIMARY KEY (run, individual, scenario, game)
+) WITHOUT ROWID;
+
 CREATE TABLE raw_measurements (
     measurement INTEGER PRIMARY KEY,
     run INTEGER NOT NULL, role TEXT NOT NULL, label TEXT, individual INTEGER,
@@ -100,6 +126,7 @@ CREATE TABLE raw_measurements (
     terms TEXT NOT NULL,   -- [value, low, high] for each
     metrics TEXT NOT NULL, -- likewise, in an array for each scenario
     tallies TEXT NOT NULL, -- an array for each scenario
-    blocks TEXT NOT NULL   -- such tallies for each block of seeds
+    blocks TEXT NOT NULL,  -- such tallies for each block of seeds; a study keeps none
+    study INTEGER          -- NULL for the run's own measurements
 );
 CREATE INDEX raw_measurements_of_run ON raw_measurements (run, role);

@@ -44,6 +44,11 @@ bool store_fail_damaged(const Store *store, GError **error);
 
 bool store_is_claimed_elsewhere(const Store *store, int64_t run);
 
+// Part of adding a run: the view with a column for each of its parameters, terms and metrics.
+void wide_add_run(Store *store, int64_t run, const Objective *objective);
+// Likewise for its single games.
+void wide_add_games(Store *store, int64_t run, const Spec *spec);
+
 typedef void (*Writes)(Store *store, void *context);
 // One transaction. If a reader or another writer is in the way, nothing is written and `*done` is false.
 bool store_try_write(Store *store, Writes writes, void *context, bool *done, GError **error);

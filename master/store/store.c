@@ -2,6 +2,7 @@
 #include "master/store/sql.h"
 
 #include "master/store/schema.sql.h"
+#include "master/store/views.sql.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -39,6 +40,19 @@ static void create_schema(Store *store, G_GNUC_UNUSED void *context) {
                                                 APPLICATION_ID, FORMAT_VERSION);
     sql_script(store, identity);
     sql_script(store, SCHEMA_SQL);
+    sql_script(store, VIEWS_SQL);
+}
+
+// Writing would spread any damage, so a writer reads the whole file first. A reader does so only when that is
+// quick; in a larger file it meets damage where it reads.
+static bool check_pages(Store *store, StoreMode mode, GError **error) {
+    enum { LARGEST_CHECKED_BY_READERS = 32 << 20 };
+    int64_t size = sql_int(store, "PRAGMA page_count", "") * sql_int(store, "PRAGMA page_size", "");
+    if (mode == STORE_READ && size > LARGEST_CHECKED_BY_READERS)
+        return store_check(store, error);
+    g_autoptr(Statement) check = sql_query(store, "PRAGMA quick_check(1)", "");
+    bool sound = sql_next(store, check) && strcmp(sql_text(check, 0), "ok") == 0;
+    return store_check(store, error) && (sound || store_fail_damaged(store, error));
 }
 
 static bool connect_database(Store *store, StoreMode mode, GError **error) {
@@ -61,7 +75,8 @@ static bool connect_database(Store *store, StoreMode mode, GError **error) {
         return false;
     int64_t application = sql_int(store, "PRAGMA application_id", "");
     int64_t version = sql_int(store, "PRAGMA user_version", "");
-    return store_check(store, error) && check_identity(store, application, version, error);
+    return store_check(store, error) && check_identity(store, application, version, error) &&
+           check_pages(store, mode, error);
 }
 
 Store *store_open(const char *path, StoreMode mode, const Stop *stop, GError **error) {
@@ -92,6 +107,17 @@ void store_close(Store *store) {
 
 const char *store_path(const Store *store) {
     return store->path;
+}
+
+bool store_is_database(const char *path) {
+    static const char mark[] = "SQLite format 3";
+    char start[sizeof mark] = {0};
+    int descriptor = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return false;
+    bool marked = read(descriptor, start, sizeof start) > 0 && memcmp(start, mark, sizeof mark) == 0;
+    close(descriptor);
+    return marked;
 }
 
 // A byte for each run, far past any data and SQLite's own locks. The kernel, or the file server, frees the

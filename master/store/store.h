@@ -19,6 +19,9 @@ Store *store_open(const char *path, StoreMode mode, const Stop *stop, GError **e
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 const char *store_path(const Store *store);
+// Whether a file is an SQLite database, ours or not. It opens and closes the file, which drops any lock that
+// this process has on it, so never ask during a transaction.
+bool store_is_database(const char *path);
 
 // Marks a run as this process's to write, until the store closes or the process dies.
 bool store_claim(Store *store, int64_t run, GError **error);
@@ -61,3 +64,9 @@ bool store_add_findings(Store *store, int64_t run, const Objective *objective, c
                         const char *summary, GError **error);
 // A run's findings, not yet assessed, the original first. The spec must be the run's own.
 GPtrArray *store_read_findings(Store *store, int64_t run, const Spec *spec, GError **error);
+
+// Stores an `explain` or a `sweep`. It needs no claim, so the run may still be going.
+bool store_add_study(Store *store, int64_t run, const Objective *objective, const GPtrArray *findings,
+                     const char *subject, const char *summary, GError **error);
+// The parsed summaries of a run's studies: the newest of each subject.
+GPtrArray *store_read_studies(Store *store, int64_t run, GError **error);
