@@ -23,7 +23,7 @@ static double clear_rate(const Spec *spec, const Measured *individual, int scena
     return spec_metric(spec, spec->scenarios[scenario].first_metric, individual->tally);
 }
 
-// Difficulty is the share of games that the players lose, each counting alike.
+// Difficulty is the share of games that the players lose, each counting alike; NaN if none was measured.
 static Entry grade(const Setup *setup, const Spec *spec, const Measured *individual, int rank) {
     double lost = 0;
     int measured = 0;
@@ -40,7 +40,7 @@ static Entry grade(const Setup *setup, const Spec *spec, const Measured *individ
         strong[i] = clear_rate(spec, individual, spec_find_scenario(spec, grading->strong[i].name, NULL));
         known &= !isnan(strong[i]);
     }
-    return (Entry){individual, rank, lost / MAX(measured, 1),
+    return (Entry){individual, rank, lost / measured,
                    known ? deal_class_names[grading_classify(grading, weak, strong)] : NULL};
 }
 
@@ -85,6 +85,18 @@ static bool add_deal(const Setup *setup, const Spec *spec, const Entry *entry, c
     return true;
 }
 
+// The best-ranked entry that has at least three tiles in four the same as this one; perhaps itself.
+static guint family_head(const Space *space, const GArray *entries, guint index) {
+    const Entry *entry = &g_array_index(entries, Entry, index);
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *other = &g_array_index(entries, Entry, i);
+        double differing = 2 * space_distance(space, entry->individual->values, other->individual->values);
+        if (4 * differing <= space->count && other->rank < g_array_index(entries, Entry, index).rank)
+            index = i;
+    }
+    return index;
+}
+
 bool pack_export(const void *game, const Spec *spec, const Measured *individuals, int count,
                  GPtrArray *outputs, GError **error) {
     const Setup *setup = game;
@@ -103,6 +115,9 @@ bool pack_export(const void *game, const Spec *spec, const Measured *individuals
             return false;
         g_string_append_printf(index, "%s\n {\"file\": \"%s.json\", ", i ? "," : "", stem);
         append_grades(spec, entry, index);
+        guint head = family_head(&spec->space, entries, i);
+        if (head != i)
+            g_string_append_printf(index, ", \"variant_of\": \"deal-%03u.json\"", head + 1);
         g_string_append_c(index, '}');
     }
     g_string_append(index, "\n]}\n");
