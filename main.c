@@ -11,6 +11,7 @@
 #include "worker/games/kankeri/kankeri.h"
 #include "worker/games/shanghai/shanghai.h"
 #include "worker/games/synthetic/synthetic.h"
+#include "worker/games/tbs/tbs.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -23,7 +24,7 @@ static const GameType *const games[] = {
     &external_game,
     &kankeri_game,
     &shanghai_game,
-    &synthetic_game,
+    &synthetic_game, &tbs_game,
     NULL,
 };
 // clang-format on

@@ -51,6 +51,8 @@ c_benchmarks += [['bench/bench_cards.c', cards]]
 system_tests += ['system/test_cards.py']
 
 # ---- tbs ----
+tbs_traces = executable('tbs-traces', 'conformance/tbs_traces.c', dependencies: [support, tbs])
+test('tbs-traces', tbs_traces, env: test_env, timeout: 300)
 
 # ---- shanghai ----
 c_tests += [
