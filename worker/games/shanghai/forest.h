@@ -5,7 +5,7 @@
 #include "common/rng.h"
 #include "worker/games/shanghai/layout.h"
 
-enum { FOREST_COUNTS = 4, MAX_TREES = 10000 };
+enum { FOREST_COUNTS = 4, MAX_TREES = 1000 };
 
 // Features 0 to 3 are the counts. Feature 4 + k is 1 if `kind` is k, else 0.
 typedef struct {

@@ -1,7 +1,6 @@
 #include "worker/games/shanghai/genome.h"
 
 #include "worker/games/shanghai/deal.h"
-#include "worker/games/shanghai/drawing.h"
 
 // An operator that finds no solvable child in this many tries leaves the parent as it is.
 enum { ATTEMPTS = 50, MOST_CHANGES_LISTED = 12 };
@@ -126,10 +125,10 @@ static double swaps_between(const Space *space, const double *a, const double *b
 
 static void describe_change(const Space *space, const double *from, const double *to, GString *out) {
     const char *const *names = ((const Setup *)space->game)->kind_names;
-    if (2 * swaps_between(space, from, to) > MOST_CHANGES_LISTED) {
-        Kind deal[MAX_TILES];
-        genome_to_deal(layout_of(space), to, deal);
-        draw_deal_text(layout_of(space), deal, g_string_append(out, "A new deal:\n"));
+    double differing = 2 * swaps_between(space, from, to);
+    if (differing > MOST_CHANGES_LISTED) {
+        g_string_append_printf(out, "a new deal, in which %.0f of the %d tiles differ\n", differing,
+                               space->count);
         return;
     }
     for (int tile = 0; tile < space->count; tile++)
