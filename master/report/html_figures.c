@@ -106,9 +106,12 @@ static void append_chart(GString *out, const Figure *figure, Extent extent) {
     chart_append(out, chart);
 }
 
+static bool is_wide(const Figure *figure) {
+    return figure->kind != FIGURE_LINES && figure->kind != FIGURE_BARS && figure->columns->len > 6;
+}
+
 static void append_figure(GString *out, const Figure *figure, Extent extent) {
-    bool wide = figure->kind != FIGURE_LINES && figure->kind != FIGURE_BARS && figure->columns->len > 6;
-    g_string_append(out, wide ? "<figure class='wide'>" : "<figure>");
+    g_string_append(out, is_wide(figure) ? "<figure class='wide'>" : "<figure>");
     if (figure->caption)
         html_append(out, "<figcaption>%s</figcaption>", figure->caption);
     if (figure->kind == FIGURE_PICTURE)
@@ -125,14 +128,17 @@ static void append_figure(GString *out, const Figure *figure, Extent extent) {
 // Charts that stand side by side share their scale.
 void html_append_figures(GString *out, const GPtrArray *figures) {
     Figure **all = (Figure **)figures->pdata;
+    g_string_append(out, "<div class='pair figures'>");
     for (guint first = 0, end = 0; first < figures->len; first = end) {
         Extent extent = EMPTY_EXTENT;
         for (; end < figures->len && strcmp(all[end]->title, all[first]->title) == 0; end++)
             for (guint i = 0; i < all[end]->numbers->len; i++)
                 extent_include(&extent, g_array_index(all[end]->numbers, double, i));
-        html_append(out, "<h3>%s</h3><div class='pair'>", all[first]->title);
+        html_append(out, "<div class='%s'><h3>%s</h3><div class='pair'>",
+                    end - first > 1 || is_wide(all[first]) ? "wide" : "single", all[first]->title);
         for (guint i = first; i < end; i++)
             append_figure(out, all[i], extent);
-        g_string_append(out, "</div>");
+        g_string_append(out, "</div></div>");
     }
+    g_string_append(out, "</div>");
 }

@@ -115,7 +115,8 @@ static void append_sweep(GString *out, const Json *run, const Json *study, const
     html_append(out, "<h3>%s%s%s</h3>", summary_text(axis, "parameter"), axis->next ? " and " : "",
                 summary_text(axis->next, "parameter"));
     append_subject(out, run, study);
-    append_view(g_string_append(out, "<div class='pair'>"), study, axis, NULL);
+    html_append(out, "<div class='%s'>", axis->next ? "pair" : "charts");
+    append_view(out, study, axis, NULL);
     int count = 0;
     JSON_EACH (metric, json_get(json_get(study, "base"), "metrics"))
         if (!axis->next || count++ < MOST_GRID_METRICS)

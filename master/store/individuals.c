@@ -135,6 +135,11 @@ static void read_point(Store *store, Statement *rows, int64_t generation, Course
 
 Course *store_read_course(Store *store, const RunRecord *record, int most_points, GError **error) {
     int64_t last = record->state.generations;
+    // One that only spends the last few games of the budget scores mere noise, and would set the scale.
+    last -= sql_int(store,
+                    "SELECT a.games * 8 < b.games FROM raw_generations a, raw_generations b"
+                    " WHERE a.run = ?1 AND a.generation = ?2 AND b.run = ?1 AND b.generation = ?2 - 1",
+                    "ii", record->id, last);
     g_autoptr(Course) course = g_new(Course, 1);
     *course = (Course){MAX(last - 1, 0) / most_points + 1, doubles_new(), doubles_new(),
                        g_array_new(FALSE, FALSE, sizeof(Curve))};
