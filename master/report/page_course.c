@@ -32,6 +32,8 @@ void page_add_progress(Page *page) {
         g_autoptr(Chart) chart = chart_new("generation", NULL);
         add_line(chart, i ? "of the best" : "best", course, curve->best, 1);
         add_line(chart, "mean", course, curve->mean, 1);
+        if (chart->x.low > chart->x.high) // it reads a scenario that the search does not play
+            continue;
         chart_add_series(chart, "original", MARK_LEVEL);
         const Json *level = json_get(i ? json_get(original, "terms") : original, curve->name);
         chart_add_point(chart, 0, exactly(summary_number(level, "value")), NULL);

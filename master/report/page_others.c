@@ -7,7 +7,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { CHANGES_IN_A_CELL = 8, MOST_TRADE_OFFS = 6, MOST_DOTS = 1000, MOST_BINS = 40 };
+enum { CHANGES_IN_A_CELL = 8, MOST_TRADE_OFFS = 3, MOST_DOTS = 1000, MOST_BINS = 40 };
+
+static const char *label_of(const Json *other) {
+    const char *label = summary_text(other, "label");
+    return !*label && strcmp(summary_text(other, "role"), ROLE_CANDIDATE) == 0 ? "the search's choice"
+                                                                               : label;
+}
 
 static void append_list(GString *out, const GPtrArray *others) {
     Extent extent = {0, 0};
@@ -18,8 +24,8 @@ static void append_list(GString *out, const GPtrArray *others) {
         const Json *other = others->pdata[i];
         Estimate gain = estimate_of_json(json_get(other, "improvement"));
         g_autofree char *patch = summary_patch_line(other, CHANGES_IN_A_CELL);
-        html_append(out, "\n<tr><td class='text'>%.0f <small>%s</small> <em>%s</em>",
-                    summary_number(other, "individual"), summary_text(other, "label"), summary_fault(other));
+        html_append(out, "\n<tr><td class='text who'>%.0f <small>%s</small> <em>%s</em>",
+                    summary_number(other, "individual"), label_of(other), summary_fault(other));
         html_append_estimate(out, json_get(other, "fitness"));
         html_append_estimate(out, json_get(other, "improvement"));
         chart_append_strip(g_string_append(out, "<td class='bar'>"), gain, extent, gain.value < 0);
@@ -28,13 +34,9 @@ static void append_list(GString *out, const GPtrArray *others) {
     html_close_table(out, (int)others->len, MOST_TABLE_ROWS);
 }
 
-static double term_of(const Json *measured, const char *term) {
-    return summary_number(json_get(json_get(measured, "terms"), term), "value");
-}
-
 static void add_dot(Chart *chart, const Json *measured, const char *term) {
     g_autofree char *patch = summary_patch_line(measured, CHANGES_IN_A_CELL);
-    double x = term_of(measured, term);
+    double x = summary_number(json_get(json_get(measured, "terms"), term), "value");
     chart_add_point(chart, x, exactly(summary_number(json_get(measured, "fitness"), "value") - x), patch);
 }
 
@@ -47,23 +49,30 @@ static void append_trade_off(GString *out, const Json *run, const GPtrArray *fro
     chart_add_series(chart, ROLE_ORIGINAL, MARK_DOTS);
     add_dot(chart, json_get(run, ROLE_ORIGINAL), term);
     chart_add_series(chart, ROLE_BEST, MARK_DOTS);
-    add_dot(chart, json_get(run, ROLE_BEST), term);
+    if (summary_first(json_get(run, ROLE_BEST), "patch"))
+        add_dot(chart, json_get(run, ROLE_BEST), term);
     chart_append(g_string_append(out, "<figure>"), chart);
     g_string_append(out, "</figure>\n");
 }
 
 // Each term that varies along the front, against the sum of the others. Of two, that is one chart.
+// Those without noise, such as the size of the patch, are the usual price, and come first.
 static void append_trade_offs(GString *out, const Report *report, const GPtrArray *front) {
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
     int weighted = 0;
+    int exact_count = 0;
     for (guint t = 0; t < report->course->curves->len; t++) {
         const Curve *curve = &g_array_index(report->course->curves, Curve, t);
         Extent extent = EMPTY_EXTENT;
-        for (guint i = 0; i < front->len && curve->weighted; i++)
-            extent_include(&extent, term_of(front->pdata[i], curve->name));
+        bool exact = true;
+        for (guint i = 0; i < front->len && curve->weighted; i++) {
+            Estimate term = estimate_of_json(json_get(json_get(front->pdata[i], "terms"), curve->name));
+            extent_include(&extent, term.value);
+            exact &= term.low == term.high;
+        }
         weighted += curve->weighted;
         if (extent.low < extent.high)
-            g_ptr_array_add(terms, curve->name);
+            g_ptr_array_insert(terms, exact ? exact_count++ : -1, curve->name);
     }
     bool two = weighted == 2 && terms->len == 2;
     g_string_append(out, "<div class='charts'>");

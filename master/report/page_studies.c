@@ -22,10 +22,10 @@ static void append_explanation(GString *out, const Json *study) {
     JSON_EACH (point, json_get(study, "points"))
         extent_include_estimate(&extent, estimate_of_json(json_get(point, "contribution")));
     html_open_table(out, "<Change", "Adds to the fitness", "", "<Mostly through", NULL);
-    int count = 0;
-    JSON_EACH (point, json_get(study, "points")) {
-        if (count++ >= MOST_TABLE_ROWS)
-            continue;
+    g_autofree char *note = NULL;
+    g_autoptr(GPtrArray) lines = study_lines(study, &note);
+    for (guint i = 0; i < MIN(lines->len, MOST_TABLE_ROWS); i++) {
+        const Json *point = lines->pdata[i];
         Estimate contribution = estimate_of_json(json_get(point, "contribution"));
         g_autofree char *effects = study_effects(point);
         html_append(out, "\n<tr><td class='text'>%s", summary_text(point, "label"));
@@ -34,7 +34,9 @@ static void append_explanation(GString *out, const Json *study) {
                            contribution.value < 0);
         html_append(out, "<td class='text'>%s", effects);
     }
-    html_close_table(out, count, MOST_TABLE_ROWS);
+    html_close_table(out, (int)lines->len, MOST_TABLE_ROWS);
+    if (note)
+        html_append(out, "<p class='note'>%s</p>", note);
 }
 
 // `metric` is NULL for the fitness.

@@ -1,6 +1,7 @@
 #include "master/report/reading.h"
 
 #include "common/text.h"
+#include "master/experiment/finding.h"
 #include "master/report/progress.h"
 
 #include <math.h>
@@ -101,6 +102,17 @@ char *summary_status(const Json *run) {
     return g_string_free(out, FALSE);
 }
 
+static char *no_change_text(const Json *run) {
+    g_autoptr(GPtrArray) choices = summary_ranked(json_get(run, "others"), ROLE_CANDIDATE);
+    if (!choices->len)
+        return g_strdup("No change: nothing beat the original.");
+    g_autofree char *gain = estimate_text(estimate_of_json(json_get(choices->pdata[0], "improvement")));
+    return g_strdup_printf("No change: the search's choice did not clearly beat the original on fresh games. "
+                           "It changes the fitness by %s%s.",
+                           gain,
+                           *summary_fault(choices->pdata[0]) ? ", and breaks a constraint or a rule" : "");
+}
+
 char *summary_verdict(const Json *run) {
     const char *verdict = summary_text(run, "verdict");
     const Json *so_far = json_get(run, "so_far");
@@ -116,8 +128,7 @@ char *summary_verdict(const Json *run) {
     if (!*verdict)
         return g_strdup("No generation has been saved yet.");
     if (strcmp(verdict, "no change") == 0)
-        return g_strdup(json_get(run, "method") ? "No change: nothing beat the original on fresh games."
-                                                : "");
+        return json_get(run, "method") ? no_change_text(run) : g_strdup("");
     if (strcmp(verdict, "improved") == 0)
         return g_strdup_printf("This patch raises the fitness by %s on fresh games:", gain);
     if (strcmp(verdict, "changed") == 0)

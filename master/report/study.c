@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_EFFECTS = 3 };
+enum { MOST_EFFECTS = 3, MOST_INFEASIBLE = 3 };
 
 static void append_axes(GString *out, const Study *study) {
     g_string_append_c(summary_key(out, "axes"), '[');
@@ -76,6 +76,18 @@ char *study_summary(const Study *study) {
     return g_string_free(g_string_append(out, "]}"), FALSE);
 }
 
+GPtrArray *study_lines(const Json *study, char **note) {
+    GPtrArray *lines = g_ptr_array_new();
+    int infeasible = 0;
+    JSON_EACH (point, json_get(study, "points"))
+        if (!json_get(point, "infeasible") || ++infeasible <= MOST_INFEASIBLE)
+            g_ptr_array_add(lines, (Json *)point);
+    *note = infeasible > MOST_INFEASIBLE
+                ? g_strdup_printf("%d more changes cannot be undone alone.", infeasible - MOST_INFEASIBLE)
+                : NULL;
+    return lines;
+}
+
 static int larger_first(const void *a, const void *b) {
     double lead = fabs((*(const Json *const *)a)->number) - fabs((*(const Json *const *)b)->number);
     return (lead < 0) - (lead > 0);
@@ -101,12 +113,17 @@ char *study_effects(const Json *point) {
 static void append_explanation(const Json *study, GString *out) {
     g_autoptr(TextTable) table = table_new("lll");
     table_add_row(table, "change", "adds to the fitness (95% interval)", "mostly through", NULL);
-    JSON_EACH (point, json_get(study, "points")) {
+    g_autofree char *note = NULL;
+    g_autoptr(GPtrArray) lines = study_lines(study, &note);
+    for (guint i = 0; i < lines->len; i++) {
+        const Json *point = lines->pdata[i];
         table_add_row(table, summary_text(point, "label"), NULL);
         table_add_estimate(table, json_get(point, "contribution"));
         g_ptr_array_add(table->cells, study_effects(point));
     }
     table_append(table, "", out);
+    if (note)
+        g_string_append_printf(out, "%s\n", note);
 }
 
 static void append_line_of_points(const Json *study, const Json *axis, GString *out) {

@@ -25,6 +25,9 @@ typedef struct {
 
 char *study_summary(const Study *study);
 
+// The points of an explanation that are worth a line, as Json. `*note` is set to a sentence on the rest, or
+// NULL.
+GPtrArray *study_lines(const Json *study, char **note);
 // The terms through which an undone change acts most: "eval1 +40.2, eval2 -5".
 char *study_effects(const Json *point);
 void terminal_append_study(const Json *study, GString *out);
