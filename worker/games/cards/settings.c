@@ -90,7 +90,7 @@ const Field card_game_fields[] = {
     {FIELD(Settings, tune, FIELD_LIST, "What becomes parameters: cost, attack, health, effects, copies.")},
     {FIELD(Settings, tune_player, FIELD_STRING,
            "Tunes the value player's weights for this deck, against the others.")},
-    {FIELD(Settings, build, FIELD_MAP, "Builds a deck against the others."), .fields = build_fields},
+    {FIELD(Settings, build, FIELD_ANY, "Builds a deck against the others."), .fields = build_fields},
     {FIELD(Settings, card_metrics, FIELD_BOOL, "Whether each card of each deck gets metrics.")},
     {FIELD(Settings, rules, FIELD_OBJECT, "The rules of the game."), .fields = rule_fields},
     {FIELD(Settings, thresholds, FIELD_OBJECT, "The turns that some metrics go by."),
