@@ -7,7 +7,6 @@ bridge left, and shoots at half accuracy when there is none. Armour is taken off
 
 import random
 from dataclasses import dataclass
-from typing import Callable
 
 from playfarm_adapter import Values, serve
 
@@ -36,40 +35,42 @@ def recruit(name: str, parameters: Values) -> Fighter:
     return Fighter(name, health, health, parameters[f"{name}.damage"], parameters[f"{name}.accuracy"], *TRAITS[name])
 
 
-def take_turn(me: Fighter, foe: Fighter, distance: int, dice: random.Random, tell: Callable[[str], None]) -> int:
+def take_turn(me: Fighter, foe: Fighter, distance: int, dice: random.Random, story: list[str]) -> int:
     """Returns the new distance between the fighters."""
     cornered = me.reach > 1 and distance == 1
     if me.has_potion and me.health <= me.full_health // 3:
         me.has_potion = False
         me.health += POTION
-        tell(f"{me.name} drinks the potion, and has {me.health}")
+        story.append(f"{me.name} drinks the potion, and has {me.health}")
     elif cornered and me.room >= me.speed:
         me.room -= me.speed
         distance += me.speed
-        tell(f"{me.name} falls back to {distance} paces")
+        story.append(f"{me.name} falls back to {distance} paces")
     elif distance > me.reach:
         paces = min(me.speed, distance - me.reach)
         me.room += paces
         distance -= paces
-        tell(f"{me.name} advances to {distance} paces")
+        story.append(f"{me.name} advances to {distance} paces")
     elif dice.random() < me.accuracy * (0.5 if cornered else 1):
         wound = max(1, me.damage + dice.randint(-2, 2) - foe.armour)
         foe.health -= wound
-        tell(f"{me.name} hits for {wound}, and {foe.name} has {max(foe.health, 0)}")
+        story.append(f"{me.name} hits for {wound}, and {foe.name} has {max(foe.health, 0)}")
     else:
-        tell(f"{me.name} misses")
+        story.append(f"{me.name} misses")
     return distance
 
 
 def play(request: Values, seed: int) -> Values:
     """One duel. All its chance comes from the seed, whose parity also says who starts."""
     dice = random.Random(seed)
-    tell: Callable[[str], None] = print if request.get("narrate") else lambda line: None
+    story: list[str] = []
     first, second = (recruit(name, request["parameters"]) for name in request["settings"]["fighters"])
     me, foe = (first, second) if seed % 2 == 0 else (second, first)
     distance = dice.randint(6, 10)
     for turn in range(1, MOST_TURNS + 1):
-        distance = take_turn(me, foe, distance, dice, tell)
+        distance = take_turn(me, foe, distance, dice, story)
+        if request.get("narrate"):
+            print(story[-1])
         if foe.health <= 0:
             return {"outcome": "win" if me is first else "loss", "turns": turn,
                     "close": me.health <= me.full_health // 4}

@@ -17,9 +17,11 @@ def serve(play: Callable[[Values, int], Values]) -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)  # so the log is up to date if the game hangs
-    decode, encode = json.JSONDecoder().decode, json.JSONEncoder().encode
-    with open(os.environ.get("PLAYFARM_REPLIES", "/dev/stdout"), "ab", buffering=0) as replies:
-        for line in sys.stdin.buffer:
-            request = decode(line.decode())
-            games = [play(request, seed) for seed in request["seeds"]]
-            replies.write(f'{{"id": {request["id"]}, "games": {encode(games)}}}\n'.encode())
+    requests = io.BufferedReader(io.FileIO(sys.stdin.fileno()), 1 << 14)
+    with open(os.environ.get("PLAYFARM_REPLIES", "/dev/stdout"), "w", encoding="utf-8") as replies:
+        # All the requests that are waiting are decoded in one call and answered in one line, which is faster.
+        while text := requests.read1():
+            text += b"" if text.endswith(b"\n") else requests.readline()
+            answers = [{"id": request["id"], "games": [play(request, seed) for seed in request["seeds"]]}
+                       for request in json.loads(b"[" + b",".join(text.splitlines()) + b"]")]
+            print(json.dumps(answers), file=replies, flush=True)
