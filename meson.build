@@ -68,19 +68,20 @@ install_subdir(
   exclude_files: 'man_page.py',
 )
 install_data('LICENSE', install_dir: get_option('datadir') / 'doc' / 'playfarm')
-custom_target(
+schema = custom_target(
   output: 'playfarm.schema.json',
   command: [playfarm, 'schema'],
   capture: true,
   install: true,
   install_dir: data_folder,
 )
-custom_target(
+man_page = custom_target(
   output: 'playfarm.1',
   command: [python, files('docs/man_page.py'), playfarm],
   capture: true,
   install: true,
   install_dir: get_option('mandir') / 'man1',
 )
+installed = [playfarm, schema, man_page]
 
 subdir('tests')

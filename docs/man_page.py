@@ -68,7 +68,8 @@ def main() -> None:
     print(f'.TH PLAYFARM 1 "" "{ask("--version").strip()}"')
     print(".SH NAME\nplayfarm \\- balance games by playing them")
     print(".SH SYNOPSIS\n.B playfarm\n.I COMMAND\n.RI [ OPTION ...]")
-    print(".SH DESCRIPTION\nA config names the numbers of a game that may change, and says what a good game looks like.")
+    print(".SH DESCRIPTION")
+    print("A config names the numbers of a game that may change, and says what a good game looks like.")
     print("playfarm searches by playing, logs every generation to SQLite, and prints a patch with its evidence.")
     for note in notes:
         print(f".PP\n{roff(note)}")

@@ -79,6 +79,12 @@ system_tests += ['system/test_algo.py', 'system/test_kankeri.py']
 c_benchmarks += [['bench/bench_algo.c', algo], ['bench/bench_kankeri.c', kankeri]]
 
 # ---- external ----
+c_tests += [
+  ['unit/test_example_game.c', declare_dependency(sources: files('../examples/c/pig.c'))],
+  ['unit/test_external_protocol.c', external],
+]
+system_tests += ['system/test_external.py', 'system/test_init.py', 'system/test_schema.py']
+system_benchmarks += ['bench/bench_external.py']
 
 # ---- end of the areas ----
 
@@ -91,7 +97,7 @@ foreach entry : c_benchmarks
   benchmark(name, executable(name, entry[0], dependencies: [support, entry[1]]), env: test_env, timeout: 0)
 endforeach
 foreach file : system_tests
-  test(fs.stem(file), python, args: files(file), env: test_env, depends: playfarm, timeout: 400)
+  test(fs.stem(file), python, args: files(file), env: test_env, depends: installed, timeout: 400)
 endforeach
 foreach file : system_benchmarks
   benchmark(fs.stem(file), python, args: files(file), env: test_env, depends: playfarm, timeout: 0)
