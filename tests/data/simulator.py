@@ -56,7 +56,7 @@ def play(request: dict[str, Any], seed: int) -> dict[str, Any]:
     score = dice.gauss(request["parameters"]["x"], 1)
     game = {"outcome": "win" if score > 0 else "loss", "score": score}
     if BEHAVIOUR == "chatty":
-        print('{"id": 2, "games": []}', seed, "." * 100)
+        print('{"id": 2, "games": []}', seed, "." * 100, flush=True)
     if BEHAVIOUR == "flaky" and seed % 7 == 0 and not Path(f"failed-{seed}").exists():
         Path(f"failed-{seed}").touch()
         os._exit(3)

@@ -12,7 +12,7 @@ from harness import CONFIGS, PLAYFARM, SOURCE, Case, main
 class Init(Case):
     def test_every_shipped_config_opens_from_the_files_that_were_written(self) -> None:
         games = re.findall(r"^  (\w+)", self.output("--help").partition("Games:")[2], re.MULTILINE)
-        self.assertIn("cards", games)
+        self.assertIn("external", games)
         for name in sorted({*games, *(path.stem for path in CONFIGS.glob("*.json"))}):
             with self.subTest(name):
                 self.output("init", name, f"né {name}")
