@@ -13,5 +13,7 @@ master_sources += files(
   'optimisers.c',
   'pool.c',
   'search.c',
+  'slopes.c',
+  'surface.c',
   'surrogate.c',
 )

@@ -52,7 +52,7 @@ static const Field threshold_fields[] = {
 
 typedef struct {
     const Json *removal;
-    bool blind_battlecries, repeat_hits;
+    bool blind_battlecries;
 } MetastoneKeys;
 
 static const Field metastone_fields[] = {
@@ -60,8 +60,6 @@ static const Field metastone_fields[] = {
            "Patterns for the cards that the value player likes to hold.")},
     {FIELD(MetastoneKeys, blind_battlecries, FIELD_BOOL,
            "As in MetaStone, the value player does not see what a battlecry kills.")},
-    {FIELD(MetastoneKeys, repeat_hits, FIELD_BOOL,
-           "As in MetaStone, a spell for several random targets can hit one twice.")},
     {0},
 };
 
@@ -102,7 +100,7 @@ const Field card_game_fields[] = {
 static bool read_metastone_folders(CardGame *game, const Settings *settings, const GPtrArray *cards,
                                    Inputs *inputs, GError **error) {
     const GPtrArray *decks = inputs_read_all(inputs, settings->decks, ".json", error);
-    if (!decks || !read_metastone(game->set, cards, decks, settings->metastone.repeat_hits, error))
+    if (!decks || !read_metastone(game->set, cards, decks, error))
         return false;
     JSON_EACH (pattern, settings->metastone.removal)
         if (!json_expect(pattern, JSON_STRING, error))

@@ -5,7 +5,5 @@
 
 bool read_card_json(CardSet *set, const Input *file, GError **error);
 bool read_card_sheet(CardSet *set, const Input *file, GError **error);
-// Both lists are of Input. A card that cannot be read is marked as refused, and is no error yet. Under
-// `repeat_hits`, a spell for several random targets can pick one twice, as it does in MetaStone.
-bool read_metastone(CardSet *set, const GPtrArray *cards, const GPtrArray *decks, bool repeat_hits,
-                    GError **error);
+// Both lists are of Input. A card that cannot be read is marked as refused, and is no error yet.
+bool read_metastone(CardSet *set, const GPtrArray *cards, const GPtrArray *decks, GError **error);

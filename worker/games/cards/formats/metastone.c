@@ -139,7 +139,7 @@ static void refuse(CardSet *set, int card, const GError *reason) {
     entry->card.effect_count = 0;
 }
 
-static bool read_cards(CardSet *set, const GPtrArray *files, bool repeat_hits, GError **error) {
+static bool read_cards(CardSet *set, const GPtrArray *files, GError **error) {
     for (guint i = 0; i < files->len; i++) {
         const Input *file = files->pdata[i];
         g_autofree char *id = id_of(file);
@@ -149,7 +149,7 @@ static bool read_cards(CardSet *set, const GPtrArray *files, bool repeat_hits, G
     }
     for (int i = 0; i < (int)files->len; i++) {
         g_autoptr(GError) reason = NULL;
-        Translation translation = {.file = files->pdata[i], .repeat_hits = repeat_hits};
+        Translation translation = {.file = files->pdata[i]};
         draft_begin(&translation.draft, set, i);
         if (!read_card(&translation, &reason))
             refuse(set, i, reason);
@@ -233,11 +233,10 @@ static void add_deck(const CardSet *set, const Deck *deck, Edits *edits) {
     g_string_append(out, ",\n  \"arbitrary\": false\n}\n");
 }
 
-bool read_metastone(CardSet *set, const GPtrArray *cards, const GPtrArray *decks, bool repeat_hits,
-                    GError **error) {
+bool read_metastone(CardSet *set, const GPtrArray *cards, const GPtrArray *decks, GError **error) {
     static const DeckWriter writer = {rewrite_deck, add_deck};
     set->writer = &writer;
-    if (!read_cards(set, cards, repeat_hits, error))
+    if (!read_cards(set, cards, error))
         return false;
     for (guint i = 0; i < decks->len; i++)
         if (!read_deck(set, decks->pdata[i], error))

@@ -8,7 +8,6 @@
 typedef struct {
     Draft draft;
     const Input *file;
-    bool repeat_hits;
 } Translation;
 
 // A name of MetaStone's and what it stands for. A table ends with a NULL name.

@@ -238,8 +238,7 @@ static bool add_multi_target(Translation *translation, const Json *spell, Effect
         return false;
     if (count < 1 || count > LANE_COUNT)
         return json_fail(spell, error, "expected a value from 1 to %d", LANE_COUNT);
-    effect.random = translation->repeat_hits ? 1 : count;
-    effect.times = (int16_t)(translation->repeat_hits ? count : 1);
+    effect.random = count; // different ones, as the cards read, though MetaStone can pick one twice
     return read_inner(translation, spell, "spell", effect, error);
 }
 
