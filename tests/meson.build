@@ -45,6 +45,7 @@ c_tests += [
   ['unit/test_cards_game.c', cards],
   ['unit/test_cards_rules.c', cards_engine],
   ['unit/test_cards_search.c', cards_engine],
+  ['unit/test_cards_surface.c', study],
   ['conformance/test_cards_metastone.c', cards],
 ]
 c_benchmarks += [['bench/bench_cards.c', cards]]

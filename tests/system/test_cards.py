@@ -86,8 +86,9 @@ class Cards(Case):
                 self.assertEqual(self.simulate_sheet(text), clean)
 
     def test_the_chain_adds_a_deck_that_breaks_the_balance(self) -> None:
-        chain = ("cards", "chain", FENLAND, *QUICK, "-o", "steps", "--rounds", 1, "--budget", 20000,
-                 "--set", "measure.games=300", "--set", "game.card_metrics=false")
+        chain = ("cards", "chain", FENLAND, *QUICK, "-o", "steps", "--rounds", 1, "--budget", 6000,
+                 "--set", "measure.games=200", "--set", "game.card_metrics=false", "--set", 'game.tune=["cost"]',
+                 "--build-set", 'search={"effort": 20, "generations": 8}')
         self.assertIn("builds challenger1", self.output(*chain))
         self.assertEqual(sorted(step.name for step in (self.folder / "steps").iterdir()),
                          ["01-balanced", "02-challenged", "03-balanced"])

@@ -65,12 +65,15 @@ typedef struct {
     int16_t swept;      // damage to all of `swept_lanes`
     uint16_t aimed_lanes;
     uint16_t swept_lanes;
-    uint16_t events; // what it can set off, as a set of Event bits
-    uint8_t bodies;  // minions that may come under an aura
-    uint8_t hits;    // how many times spell damage is added
-    bool replaces;   // a chosen friend's own worth is lost
-    bool idle;       // all that it can gain comes from the damage
-    bool open;       // no bound is known
+    int16_t face;         // of that damage, what can reach the enemy hero
+    uint16_t blind_lanes; // the lanes that it can harm without a choice
+    uint16_t events;      // what it can set off, as a set of Event bits
+    uint8_t bodies;       // minions that may come under an aura
+    uint8_t face_hits;
+    uint8_t hits;  // how many times spell damage is added
+    bool replaces; // a chosen friend's own worth is lost
+    bool idle;     // all that it can gain comes from the damage
+    bool open;     // no bound is known
 } Promise;
 
 // What the search may assume about a card.

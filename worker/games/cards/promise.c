@@ -194,6 +194,10 @@ static Promise find_promise(const MatchCard *entry, const Match *match, const in
     for (int i = 0; i < card->effect_count; i++)
         if (is_played(&card->effects[i]) || card->effects[i].event == EVENT_AURA)
             add_effect(&estimate, &card->effects[i]);
+    bool reaches_hero = (promise->aimed_lanes | promise->swept_lanes) & ENEMY_HERO;
+    promise->face = (int16_t)(reaches_hero ? promise->aimed + promise->swept : 0);
+    promise->face_hits = reaches_hero ? promise->hits : 0;
+    promise->blind_lanes = promise->swept_lanes | (card->chooses ? 0 : promise->aimed_lanes);
     promise->idle = !promise->open && !entry->habits.extends && !entry->habits.summons &&
                     !(promise->per_friend | promise->boon | promise->mend | promise->life);
     return *promise;

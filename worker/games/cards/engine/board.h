@@ -23,7 +23,7 @@ INLINE void copy_board(Board *copy, const Board *board) {
     size_t vectors = (RICH ? sizeof(Board) : offsetof(Board, boost)) / sizeof(Lanes);
 #pragma GCC unroll 32
     for (size_t i = 0; i < vectors; i++)
-        memcpy((Lanes *)copy + i, (const Lanes *)board + i, sizeof(Lanes));
+        ((RawLanes *)copy)[i] = ((const RawLanes *)board)[i];
 }
 
 INLINE Side side_of(int lane) {

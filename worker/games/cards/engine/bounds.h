@@ -120,7 +120,7 @@ INLINE CardGains card_gains(const Board *board, const Appraisal *appraisal, cons
     if (promise->open || (RICH && sets_off_triggers(board, promise)))
         return (CardGains){GAIN_UNKNOWN};
     int friends = count_of(board->present & OWN_SIDE); // the hero stands for a minion about to be played
-    int calming = promise->life + (promise->swept_lanes ? prospects->threat : 0);
+    int calming = promise->life + (promise->swept_lanes != 0) * prospects->threat;
     int32_t base = promise->fixed + promise->per_friend * friends +
                    promise->taunts * taunt_worth(appraisal, prospects->weights) +
                    (calming >= prospects->shortfall ? prospects->relief : 0) +

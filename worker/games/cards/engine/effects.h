@@ -344,7 +344,7 @@ OUTLINE void run_triggers(Board *board, Table *table, const Occasion *occasion, 
         if (effect->event != occasion->event || effect->attached != attached ||
             !(select_group(occasion->hosts, table->match, &effect->subject, &heard) >> occasion->subject & 1))
             continue;
-        table->fuel--;
+        table->fuel -= effect->times;
         table->fired++;
         run_effect(board, table, effect, &cause, &held);
     }
@@ -414,7 +414,8 @@ INLINE void update_auras(Board *board, const Match *match) {
 }
 
 OUTLINE void mourn(Board *board, Table *table, Group dead) {
-    Board before = *board;
+    Board before;
+    copy_board(&before, board);
     remove_minions(board, dead);
     EACH_BIT (lane, dead)
         notify(board, table, &before, EVENT_DIES, lane, lane);

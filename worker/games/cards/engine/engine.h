@@ -77,7 +77,7 @@ typedef struct {
     int actions;
     bool flawless;
     int16_t first_drawn[2][MATCH_CARD_LIMIT]; // the turn; 0 for the opening hand
-    int16_t plays[2][MATCH_CARD_LIMIT];
+    uint16_t plays[2][MATCH_CARD_LIMIT];
 } Record;
 
 // Is shown the board when a turn has begun (`action` is NULL) and after each action.

@@ -3,8 +3,6 @@
 
 #include "worker/games/cards/engine/engine.h"
 
-#include <string.h>
-
 #ifdef __AVX2__
 #include <immintrin.h>
 #endif
@@ -15,6 +13,9 @@
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
 #endif
+
+// For moving memory a vector at a time. GCC's memcpy moves halves, which stalls the next load of the whole.
+typedef int16_t RawLanes __attribute__((vector_size(32), aligned(2), may_alias));
 
 // One side's lanes, wide enough for scores.
 typedef int32_t Scores __attribute__((vector_size(32)));
@@ -211,9 +212,7 @@ INLINE Lanes lanes_of(Group group) {
 // The same for one lane, which is quicker to look up.
 INLINE Lanes only_lane(int lane) {
     static const int16_t window[2 * LANE_COUNT + 1] __attribute__((aligned(64))) = {[LANE_COUNT] = -1};
-    Lanes lanes;
-    memcpy(&lanes, &window[LANE_COUNT - lane], sizeof lanes);
-    return lanes;
+    return *(const RawLanes *)&window[LANE_COUNT - lane];
 }
 
 // All ones in the lanes that have all of `bits`.

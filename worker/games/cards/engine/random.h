@@ -82,7 +82,8 @@ OUTLINE void try_by_playouts(Trial *trial, Action action) {
     for (int i = 0; i < playouts && points + 2 * (playouts - i) > trial->best_points; i++) {
         Rng rng = {rng_next(&seeds)};
         Table table;
-        Board board = *trial->board;
+        Board board;
+        copy_board(&board, trial->board);
         imagine_table(&table, trial->table, &rng);
         guess_enemy_hand(&board, &table);
         points += play_out(&board, &table, action, turns_left);

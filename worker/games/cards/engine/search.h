@@ -286,16 +286,13 @@ INLINE void explore_attacks(Search *search, Node *node) {
 INLINE Group wasted_targets(const Search *search, const Node *node, const MatchCard *card) {
     const Board *board = node->board;
     const Promise *promise = &card->promise[board->mover];
-    int face = (promise->aimed_lanes | promise->swept_lanes) & ENEMY_HERO
-                   ? promise->aimed + promise->swept + promise->hits * node->appraisal.spell_damage
-                   : 0;
-    Group reached = promise->swept_lanes | (card->card.chooses ? 0 : promise->aimed_lanes);
-    bool wasted = promise->idle & !(reached & board->present & MINIONS) &
+    int face = promise->face + promise->face_hits * node->appraisal.spell_damage;
+    bool wasted = promise->idle & !(promise->blind_lanes & board->present & MINIONS) &
                   (promise->fixed + (int64_t)face * search->player->weights[WEIGHT_ENEMY_HEALTH] < 0) &
                   (face + (SEARCH_DEPTH - 1 - node->ply) * search->face < life_of(board, ENEMY_HERO_LANE));
     if (RICH && any_has(board->listens, LISTENS_WIDELY | 1 << EVENT_CASTS))
         return 0;
-    return wasted ? ENEMY_HERO | 1U << NO_LANE : 0;
+    return -(Group)wasted & (ENEMY_HERO | 1U << NO_LANE);
 }
 
 INLINE Group uncovered_targets(const Covered *covered, const MatchCard *card, int slot) {
@@ -371,7 +368,8 @@ INLINE void explore_cards(Search *search, Node *node) {
 }
 
 OUTLINE int32_t score_after_turn(Search *search, const Board *board) {
-    Board after = *board;
+    Board after;
+    copy_board(&after, board);
     end_turn(&after, &search->table);
     return score_board(search, &after);
 }
