@@ -49,9 +49,35 @@ class Farm(Case):
         self.assertGreater(result["metrics"]["paper.lead"]["low"], 0)
         self.assertGreater(result["metrics"]["full.lead"]["low"], 0.05)
 
-    def test_a_rules_search_makes_the_seats_fairer(self) -> None:
-        run = self.result("run", CONFIGS / "algo-rules.json", "--budget", 10000, "--set", "measure.games=1000", "-j", 1)
-        self.assertGreater(run["improvement"]["low"], 0)
+    def test_other_rules_make_the_seats_fairer(self) -> None:
+        command = ("simulate", CONFIGS / "algo-rules.json", "--games", 1500, "-j", 1)
+        changes = ("deal=5", "extra_2=1", "extra_3=1", "stake=drawn", "attacks=2")
+        fair = self.result(*command, *(f"--param=rules.{change}" for change in changes))
+        self.assertGreater(fair["terms"]["seat_spread"]["low"], self.result(*command)["terms"]["seat_spread"]["high"])
+
+    def test_a_search_finds_a_better_player(self) -> None:
+        run = self.result("run", CONFIGS / "algo.json", "--budget", 1600, "--set", "measure.games=150", "-j", 1,
+                          "--set", "terms.paper_wins.weight=0", "--set", "scenarios.paper.held_out=true",
+                          "--set", 'search={"method": "ga", "population": 10, "games": 40, "initial_mutation": 0.8}')
+        self.assertGreater(run["improvement"]["value"], 0)
+
+    def test_exported_files_play_the_same_games(self) -> None:
+        command = ("simulate", CONFIGS / "algo.json", "--games", 20, "-j", 1)
+        stored = self.result(*command, "--db", "a.db", "--param", "tuned.target_leak=-0.37",
+                             "--param", "rules.stake=drawn", "--param", "rules.numbers=13")
+        self.output("export", "a.db", "-o", "out")
+        again = self.result(*command, "--set", "game.players.tuned=out/player.json",
+                            "--set", "game.rules=out/rules.json")
+        self.assertEqual(stored["metrics"], again["metrics"])
+        self.output("report", "a.db", "-o", "a.html")
+        self.assertIn("Seat 4</text>", (self.folder / "a.html").read_text(encoding="utf-8"))
+
+    def test_replay_tells_the_game_that_was_counted(self) -> None:
+        story = self.output("replay", CONFIGS / "algo-paper.json")
+        metrics = self.result("simulate", CONFIGS / "algo-paper.json", "--games", 1, "-j", 1)["metrics"]
+        self.assertEqual(story.count("  calls "), metrics["paper.length"]["value"])
+        winner = story.split("The winner is seat ")[1][0]
+        self.assertEqual(metrics[f"paper.seat{winner}.win_rate"]["value"], 1)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,26 @@ class Farm(Case):
                           "-j", 1)
         self.assertGreater(run["improvement"]["low"], 0)
 
+    def test_exported_files_play_the_same_games(self) -> None:
+        command = ("simulate", CONFIGS / "kankeri-paper.json", *SMALL, "--games", 3, "-j", 1)
+        changes = ("map.can.x=2", "map.oni.dy=-1", "map.player2.y=1", "map.player1.y=6", "map.x5y5=obstacle",
+                   "rules.occlusion=true", "learner.discount=0.93")
+        stored = self.result(*command, "--db", "k.db", *(f"--param={change}" for change in changes))
+        self.output("export", "k.db", "-o", "out")
+        again = self.result(*command, "--set", "game.map=out/park.map", "--set", "game.rules=out/rules.json",
+                            "--set", "game.learner=out/learner.json")
+        self.assertEqual(stored["metrics"], again["metrics"])
+        self.output("report", "k.db", "-o", "k.html")
+        self.assertIn(">C</text>", (self.folder / "k.html").read_text(encoding="utf-8"))
+
+    def test_replay_tells_the_game_that_was_counted(self) -> None:
+        settings = (CONFIGS / "kankeri-paper.json", "--set", "game.training=20", "--set", "game.tests=1")
+        metrics = self.result("simulate", *settings, "--games", 1, "-j", 1)["metrics"]
+        for oni in ("learner", "random", "camper-spin-left"):
+            story = self.output("replay", *settings, "--scenario", oni)
+            self.assertEqual(story.count("\nStep "), metrics[f"{oni}.length"]["value"])
+            self.assertEqual("Everyone is caught" in story, metrics[f"{oni}.win_rate"]["value"] == 1)
+
     def test_refuses_a_map_with_a_start_cut_off(self) -> None:
         self.write("island.map", "P#C\n")
         message = self.refusal("simulate", CONFIGS / "kankeri.json", "--set", "game.map=island.map")

@@ -75,16 +75,26 @@ static Figure *add_with_columns(GPtrArray *figures, FigureKind kind, const char 
     return figure;
 }
 
+// A line between just two tests would show a course that nobody measured.
+static FigureKind curve_kind(const Results *results) {
+    return results->game->checkpoint_count > 2 ? FIGURE_LINES : FIGURE_BARS;
+}
+
+// Not a bare number, so that the 1-2-5 series is spaced evenly and the early rise can be seen.
+static void add_checkpoint(Figure *figure, const Results *results, int checkpoint) {
+    figure_add_text(figure, "n=%d", results->game->checkpoints[checkpoint]);
+}
+
 static void add_curve(GPtrArray *figures, const Results *results) {
     Figure *figure = add_with_columns(
-        figures, FIGURE_LINES, "The oni's win rate", results,
+        figures, curve_kind(results), "The oni's win rate", results,
         (const char *const[]){"Games trained", "Learner", "Tethered learner", "Best camper", "Random", NULL});
     double best_camper = NAN;
     for (int camper = KANKERI_SCENARIO_CAMPERS; camper < KANKERI_SCENARIOS; camper++)
         best_camper = fmax(best_camper, per_game(results, camper, KANKERI_WINS));
     for (int i = 0; i < results->game->checkpoint_count; i++) {
         int wins = kankeri_checkpoint_counter(i, KANKERI_CHECKPOINT_WINS);
-        figure_add_text(figure, "%d", results->game->checkpoints[i]);
+        add_checkpoint(figure, results, i);
         figure_add_number(figure, per_game(results, KANKERI_SCENARIO_LEARNER, wins));
         figure_add_number(figure, per_game(results, KANKERI_SCENARIO_TETHERED, wins));
         figure_add_number(figure, best_camper);
@@ -93,11 +103,11 @@ static void add_curve(GPtrArray *figures, const Results *results) {
 }
 
 static void add_knowledge(GPtrArray *figures, const Results *results) {
-    Figure *figure = add_with_columns(figures, FIGURE_LINES, "The learner's knowledge", results,
+    Figure *figure = add_with_columns(figures, curve_kind(results), "The learner's knowledge", results,
                                       (const char *const[]){"Games trained", "Entries of A", "Entries of B",
                                                             "Entries of C", "Trust rows", NULL});
     for (int i = 0; i < results->game->checkpoint_count; i++) {
-        figure_add_text(figure, "%d", results->game->checkpoints[i]);
+        add_checkpoint(figure, results, i);
         for (int table = 0; table <= KANKERI_TRUST_ROWS; table++)
             figure_add_number(figure,
                               mean(results, KANKERI_SCENARIO_LEARNER, kankeri_checkpoint_counter(i, table)));
