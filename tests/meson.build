@@ -52,6 +52,13 @@ c_benchmarks += [['bench/bench_cards.c', cards]]
 system_tests += ['system/test_cards.py']
 
 # ---- tbs ----
+c_tests += [
+  ['unit/test_tbs_map.c', tbs],
+  ['unit/test_tbs_play.c', tbs],
+  ['conformance/test_tbs_reference.c', tbs],
+]
+c_benchmarks += [['bench/bench_tbs.c', tbs]]
+system_tests += ['system/test_tbs_commands.py']
 tbs_traces = executable('tbs-traces', 'conformance/tbs_traces.c', dependencies: [support, tbs])
 test('tbs-traces', tbs_traces, env: test_env, timeout: 300)
 

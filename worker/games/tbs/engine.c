@@ -6,7 +6,7 @@ const char *const tbs_player_names[] = {"sample", "muct", "military", "m3lee", "
 
 TbsPlayer tbs_player(TbsPlayerKind kind) {
     static const int usual[TBS_PLAYERS] = {
-        [TBS_MUCT] = 2000, [TBS_MILITARY] = 100, [TBS_M3LEE] = 3000, [TBS_MCTS] = 100};
+        [TBS_MUCT] = 2000, [TBS_MILITARY] = 100, [TBS_M3LEE] = 3000, [TBS_MCTS] = 200};
     return (TbsPlayer){kind, usual[kind]};
 }
 

@@ -33,10 +33,10 @@ enum {
     MOOD_RIPOSTE_PERCENT = 52,
 
     // The race.
-    PLAYOUT_TURNS = 8,
-    DISCOUNT_PERCENT = 79,
-    PLAYOUT_VICTORY = 270,
-    FIRST_IMPRESSION_PERCENT = 50,
+    PLAYOUT_TURNS = 12,
+    DISCOUNT_PERCENT = 92,
+    PLAYOUT_VICTORY = 1000,
+    FIRST_IMPRESSION_PERCENT = 15,
 
     // How the simulations are shared out.
     SEARCHES_PERCENT = 36, // the square of the number of searches
