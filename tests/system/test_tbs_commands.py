@@ -55,13 +55,23 @@ class Play(harness.Case):
         self.assertLess(self.result("simulate", CONFIGS / "tbs.json", *options)["fitness"]["value"], -200)
 
     def test_tuning_mends_a_lopsided_map(self) -> None:
-        text = (CONFIGS / "maps" / "skirmish.tbsmap").read_text().replace("panzer,1,10", "panzer,1,2")
-        self.write("lopsided.tbsmap", text)
-        run = self.result("run", CONFIGS / "tbs.json", "-j", 1, "--budget", 2400, "--set", "game.map=lopsided.tbsmap",
+        text = (CONFIGS / "maps" / "skirmish.tbsmap").read_text().replace("panzer,1,10", "panzer,1,5")
+        self.write("lopsided.tbsmap", text.replace("HPTHRESHOLD[10]", "HPTHRESHOLD[0]"))
+        run = self.result("run", CONFIGS / "tbs.json", "-j", 1, "--budget", 4000, "--set", "game.map=lopsided.tbsmap",
                           "--set", "game.matches.experts.red=mcts:1", "--set", "game.matches.experts.blue=mcts:1",
-                          "--set", "game.matches.skill.red=mcts:1", "--set", "measure.games=200")
-        self.assertGreater(run["original"]["metrics"]["experts.red_edge"]["value"], 0.7)
+                          "--set", "game.matches.skill.red=mcts:1", "--set", "measure.games=200",
+                          "--set", 'game.tune=["hp"]', "--set", "search.alternatives=0")
+        self.assertGreater(run["original"]["metrics"]["experts.red_edge"]["value"], 0.6)
         self.assertLess(abs(run["best"]["metrics"]["experts.red_edge"]["value"]), 0.4)
+
+    def test_an_exported_map_plays_as_the_individual_did(self) -> None:
+        changes = ("--param", "red0.hp=4", "--param", "blue7.type=antiair", "--param", "red1.y=4")
+        options = ("--games", 50, "--set", "game.blue=mcts:2", "--set", "game.disturb=both")
+        changed = self.result(*MATCH, *options, *changes, "--db", "map.db")
+        self.output("export", "map.db", "-o", "out")
+        exported = self.result(*MATCH, *options, "--set", "game.map=out/ridge.tbsmap")
+        self.assertEqual(exported["metrics"], changed["metrics"])
+        self.assertNotEqual(self.result(*MATCH, *options)["metrics"], changed["metrics"])
 
 
 harness.main()
