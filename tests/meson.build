@@ -34,6 +34,12 @@ study = declare_dependency(
   link_with: static_library('study', 'support/coverage.c', 'support/study.c', dependencies: [support, master]),
   dependencies: [master, synthetic],
 )
+c_tests += [
+  ['unit/test_model.c', study],
+  ['unit/test_objective.c', study],
+  ['unit/test_search.c', study],
+  ['unit/test_synthetic.c', synthetic],
+]
 c_benchmarks += [['bench/bench_intervals.c', study], ['bench/bench_search.c', [study, cards]]]
 
 # ---- results ----

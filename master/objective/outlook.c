@@ -74,6 +74,38 @@ double outlook_fitness(const Objective *objective, const double *values, const B
     return fitness;
 }
 
+static double shape_variance(const Term *term, double x, double error) {
+    if (isnan(x) || error == 0)
+        return 0;
+    if (shape_is_count(term->shape))
+        return expected_shape(term, x, error) * (1 - expected_shape(term, x, error));
+    double half = (term_shape(term, x + error) - term_shape(term, x - error)) / 2;
+    return half * half;
+}
+
+static double term_variance(const Term *term, const Spec *spec, const Belief *belief) {
+    if (term->pool != FOLD_NONE || term->combine > FOLD_MEAN) {
+        double half = (term_in_view(term, spec, belief->metrics, belief->errors, VIEW_HIGHEST) -
+                       term_in_view(term, spec, belief->metrics, belief->errors, VIEW_LOWEST)) /
+                      2;
+        return isnan(half) ? 0 : half * half;
+    }
+    double variance = 0;
+    for (int i = 0; i < term->member_count; i++)
+        variance += term->factors[i] * term->factors[i] *
+                    shape_variance(term, belief->metrics[term->members[i]], belief->errors[term->members[i]]);
+    double scale = term->weight * term->scale / (term->combine == FOLD_MEAN ? term->member_count : 1);
+    return scale * scale * variance;
+}
+
+double outlook_doubt(const Objective *objective, const Belief *belief) {
+    double variance = 0;
+    for (const Term *term = objective->terms; term < objective->terms + objective->term_count; term++)
+        variance +=
+            term->weight != 0 && !term->on_parameters ? term_variance(term, objective->spec, belief) : 0;
+    return sqrt(variance);
+}
+
 static double constraint_risk(const Term *constraint, const Spec *spec, const Belief *belief) {
     double value = term_value(constraint, spec, NULL, belief->metrics);
     if (isnan(value))

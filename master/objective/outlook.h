@@ -18,6 +18,8 @@ typedef struct {
 double outlook_term(const Term *term, const Spec *spec, const double *values, const Belief *belief);
 // The expected fitness, less the terms that have no value.
 double outlook_fitness(const Objective *objective, const double *values, const Belief *belief);
+// About the standard deviation of the true fitness.
+double outlook_doubt(const Objective *objective, const Belief *belief);
 // The violation of the constraints on metrics, if each metric is off by its margin in the worse direction.
 double outlook_risk(const Objective *objective, const Belief *belief);
 // The violation of the constraints on parameters, which need no games.

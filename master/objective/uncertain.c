@@ -48,6 +48,8 @@ Uncertain uncertain_scale(Uncertain x, double factor, double offset) {
                         .up = size * (flipped ? x.down : x.up),
                         .jump_down = size * (flipped ? x.jump_up : x.jump_down),
                         .jump_up = size * (flipped ? x.jump_down : x.jump_up),
+                        .spare_down = size * (flipped ? x.spare_up : x.spare_down),
+                        .spare_up = size * (flipped ? x.spare_down : x.spare_up),
                         .bias = x.bias * factor};
     for (int b = 0; b < MOST_BLOCKS; b++)
         scaled.direction[b] = flipped ? -x.direction[b] : x.direction[b];
@@ -66,13 +68,16 @@ static Uncertain shape_distance(const Uncertain *x, const Term *term) {
     bool reaches_zero = range.low <= term->high && range.high >= term->low;
     Uncertain shaped = {.value = term_shape(term, x->value)};
     shaped.down = shaped.value - (reaches_zero ? 0 : fmin(at_low, at_high));
+    shaped.spare_down = shaped.value - shaped.down;
     shaped.up = fmax(at_low, at_high) - shaped.value;
     double error = (range.high - range.low) / (2 * z95);
     if (!isfinite(error))
         return shaped;
-    // The bias is greatest at a kink. Taking the worst within one standard error covers it on average.
-    shaped.bias = fmax(bias_at(term, CLAMP(term->low, x->value - error, x->value + error), error),
-                       bias_at(term, CLAMP(term->high, x->value - error, x->value + error), error));
+    // The bias is greatest at a kink, so it takes the worst of the likely truths.
+    double low = x->value - 1.5 * error;
+    double high = x->value + 1.5 * error;
+    shaped.bias = fmax(bias_at(term, CLAMP(term->low, low, high), error),
+                       bias_at(term, CLAMP(term->high, low, high), error));
     // With the bottom inside the interval, the sign of any correlation is unknown.
     bool both_sides = range.low < term->low && range.high > term->high;
     for (int b = 0; b < MOST_BLOCKS && !both_sides; b++)
@@ -118,16 +123,22 @@ static Uncertain add_up(const Uncertain *parts, int count) {
     Side up = {0};
     double too_high = 0;
     double too_low = 0;
+    int noisy = 0;
     for (const Uncertain *part = parts; part < parts + count; part++) {
         sum.value += part->value;
         sum.jump_down += part->jump_down;
         sum.jump_up += part->jump_up;
+        sum.spare_down += part->spare_down;
+        sum.spare_up += part->spare_up;
+        noisy += part->down + part->up > 0;
         *(part->bias > 0 ? &too_high : &too_low) += fabs(part->bias);
         side_add(&down, part->down, part->direction);
         side_add(&up, part->up, part->direction);
     }
-    sum.down = fmin(down.worst, side_noise(&down) + too_high);
-    sum.up = fmin(up.worst, side_noise(&up) + too_low);
+    // Among many parts some lie outside their own intervals, so the sum may need room that none of them
+    // claims.
+    sum.down = fmin(down.worst + (noisy > 1 ? sum.spare_down : 0), side_noise(&down) + too_high);
+    sum.up = fmin(up.worst + (noisy > 1 ? sum.spare_up : 0), side_noise(&up) + too_low);
     double noise = side_noise(&down) + side_noise(&up);
     for (int b = 0; b < MOST_BLOCKS && noise > 0; b++)
         sum.direction[b] = (down.shared[b] + up.shared[b]) / noise;
@@ -150,7 +161,7 @@ static Uncertain extreme(const Uncertain *parts, int count, double sign) {
     }
     // The least of several near-equals is probably too low, so its upper side needs the room of as many
     // tries.
-    least.up *= sqrt(1 + 2 * maths_log(MAX(rivals, 1)) / (z95 * z95));
+    least.jump_up += rivals > 1 ? least.up * (sqrt(1 + 2 * maths_log(rivals) / (z95 * z95)) - 1) : 0;
     least.down = fmax(0, least.value - range.low - least.jump_down);
     return uncertain_scale(least, sign, 0);
 }
@@ -166,7 +177,8 @@ Uncertain uncertain_fold(const Uncertain *parts, int count, Fold fold) {
     case FOLD_SPREAD: {
         Uncertain ends[] = {extreme(parts, count, -1), uncertain_scale(extreme(parts, count, 1), -1, 0)};
         Uncertain spread = add_up(ends, 2);
-        spread.down = fmin(spread.down, spread.value);
+        spread.jump_down = fmin(spread.jump_down, spread.value);
+        spread.down = fmin(spread.down, spread.value - spread.jump_down);
         return spread;
     }
     default:

@@ -16,8 +16,10 @@ typedef struct {
 typedef struct {
     double value;
     double down, up;           // how far noise may have moved it
-    double jump_down, jump_up; // and undecided thresholds, which do not average out
-    double bias;               // how much too high noise makes it on average, at worst
+    double jump_down, jump_up; // and what does not average out: undecided thresholds, the luckiest of several
+    double spare_down,
+        spare_up; // how much further than its noise a distance can go before it meets its bottom
+    double bias;  // how much too high noise makes it on average, at worst
     // Which blocks pushed it which way. The dot product of two is their correlation; what this one lacks of
     // length 1 is noise that it shares with nothing.
     double direction[MOST_BLOCKS];

@@ -4,7 +4,6 @@
 // trials, and the population is ranked by the fitness that they expect, which pools all of an individual's
 // games with what similar individuals showed. The best play again beside new children. The last part of the
 // budget races the best alone, on shared seeds.
-#include "master/objective/outlook.h"
 #include "master/search/moves.h"
 #include "master/search/offspring.h"
 
@@ -16,9 +15,13 @@ enum {
     MOST_THRIFT = 16, // with little noise, trials shrink until there are so many times the planned number
     PATIENCE = 100,   // without noise, the search ends after so many generations with no new best
     RACERS = 8,
-
+    MOST_SURVIVORS = 32,
+    FIRST_SIZE = 48, // the first generation has at least so many individuals
+    RESOLUTION =
+        10, // trials are large enough when their signal has so many times the variance of their noise
 };
-#define race_share 0.15 // of the budget
+static const double race_share = 0.2;     // of the budget
+static const double replay_share = 0.125; // of a generation
 
 typedef struct {
     int population, generations, effort, memory, alternatives;
@@ -27,6 +30,7 @@ typedef struct {
 typedef struct {
     int row; // its newest trial in the history
     double breach, risk, fitness;
+    double doubt; // about the fitness
 } Standing;
 
 typedef struct {
@@ -34,6 +38,7 @@ typedef struct {
     const Problem *problem;
     int64_t budget;
     int survivors, first_size;
+    double planned_trials;
     // The state:
     int64_t told;      // generations
     int64_t spent;     // games
@@ -46,7 +51,6 @@ typedef struct {
     bool ranked;
     double change_price;
     GArray *ranking; // rows of the history, best first
-
 } Guided;
 
 static const Field settings_fields[] = {
@@ -62,11 +66,21 @@ static const Field settings_fields[] = {
     {0},
 };
 
+// The most parameters that affect one scenario, and so that one model must learn.
+static int widest_scenario(const Spec *spec) {
+    int widest = 0;
+    for (const Scenario *scenario = spec->scenarios; scenario < spec->scenarios + spec->scenario_count;
+         scenario++)
+        if (!scenario->held_out)
+            widest = MAX(widest, scenario->parameters ? scenario->parameter_count : spec->space.count);
+    return MIN(widest, spec->space.free_count);
+}
+
 static void *guided_open(const Json *json, const Problem *problem, GError **error) {
     const Spec *spec = problem->spec;
-    int parameters = spec->space.free_count;
+    int parameters = widest_scenario(spec);
     Settings settings = {.population = CLAMP(parameters / 8, 16, 32),
-                         .effort = CLAMP(2 * parameters, 150, 400),
+                         .effort = CLAMP(2 * spec->space.free_count, 150, 400),
                          .memory = CLAMP(2 * parameters, 400, 800),
                          .alternatives = 2};
     if (!fields_read(json, settings_fields, &settings, error))
@@ -78,15 +92,16 @@ static void *guided_open(const Json *json, const Problem *problem, GError **erro
         return NULL;
     }
     Guided *guided = g_new(Guided, 1);
-    *guided = (Guided){
-        .settings = settings,
-        .problem = problem,
-        .budget = problem_budget(problem),
-        .survivors = MIN(settings.population, 32) * 1,
-        .first_size = MAX(settings.population, 48),
-        .members = g_array_new(FALSE, FALSE, sizeof(int64_t)),
-        .ranking = g_array_new(FALSE, FALSE, sizeof(int)),
-    };
+    *guided = (Guided){.settings = settings,
+                       .problem = problem,
+                       .budget = problem_budget(problem),
+                       .survivors = MIN(settings.population, MOST_SURVIVORS),
+                       .first_size = MAX(settings.population, FIRST_SIZE),
+                       .planned_trials = settings.generations
+                                             ? (double)settings.generations * settings.population
+                                             : MAX(CLAMP(6 * parameters, 440, 4000), 8 * settings.population),
+                       .members = g_array_new(FALSE, FALSE, sizeof(int64_t)),
+                       .ranking = g_array_new(FALSE, FALSE, sizeof(int))};
     history_init(&guided->history, problem, NULL, settings.memory,
                  2 * guided->first_size + guided->survivors);
     guided->surrogate = surrogate_new(&guided->history, settings.population, problem->measured_games);
@@ -121,6 +136,11 @@ static double progress(const Guided *guided) {
     return (double)guided->spent / (double)guided->budget;
 }
 
+// A setting that moves evenly from one value to another over the run.
+static double ramp(const Guided *guided, double first, double last) {
+    return first + (last - first) * progress(guided);
+}
+
 static bool racing(const Guided *guided) {
     return progress(guided) >= 1 - race_share;
 }
@@ -135,7 +155,7 @@ static double price_of_change(const Guided *guided) {
     if (objective->spec->space.arbitrary_original)
         return 0;
     double noise = history_fitness_noise(&guided->history) * surrogate_unshared_noise(guided->surrogate);
-    return 1 * sqrt(noise * problem_scenarios(guided->problem) / (double)guided->budget);
+    return sqrt(noise * problem_scenarios(guided->problem) / (double)guided->budget);
 }
 
 static double expected_fitness(const void *search, const double *values, const Belief *belief) {
@@ -145,7 +165,8 @@ static double expected_fitness(const void *search, const double *values, const B
     int changes = 0;
     for (int i = 0; i < space->count && !space->arbitrary_original; i++)
         changes += values[i] != space->original[i];
-    return fitness - changes * (guided->change_price + 1e-12 * fabs(fitness)); // ties go to the smaller patch
+    double tie_break = 1e-12 * fabs(fitness) + 1e-100;
+    return fitness - changes * (guided->change_price + tie_break);
 }
 
 static Standing assess(Guided *guided, int judged) {
@@ -157,7 +178,7 @@ static Standing assess(Guided *guided, int judged) {
         return (Standing){row, INFINITY};
     Belief belief = surrogate_judge(guided->surrogate, judged, racing(guided));
     return (Standing){row, outlook_breach(objective, values), outlook_risk(objective, &belief),
-                      expected_fitness(guided, values, &belief)};
+                      expected_fitness(guided, values, &belief), outlook_doubt(objective, &belief)};
 }
 
 static int compare_standings(const void *first, const void *second) {
@@ -198,6 +219,13 @@ static void rank(Guided *guided) {
         g_array_append_val(standings, standing);
     }
     g_array_sort(standings, compare_standings); // stable
+    // The best stays first. While games are left to settle it, the others rank by how good they may yet
+    // prove.
+    for (guint i = 0; i < standings->len && progress(guided) < 0.99; i++) {
+        Standing *standing = &g_array_index(standings, Standing, i);
+        standing->fitness += i == 0 ? INFINITY : standing->doubt;
+    }
+    g_array_sort(standings, compare_standings);
     g_array_set_size(guided->ranking, 0);
     for (int i = 0; i < MIN((int)standings->len, guided->survivors); i++)
         if (i == 0 || isfinite(g_array_index(standings, Standing, i).breach))
@@ -208,16 +236,12 @@ static void rank(Guided *guided) {
 
 // The games of a trial if the noise is too great for any number to be enough.
 static double planned_trial_games(const Guided *guided) {
-    const Settings *settings = &guided->settings;
-    double trials = settings->generations ? (double)settings->generations * settings->population
-                                          : fmax(fmax(440, 6 * guided->problem->spec->space.free_count),
-                                                 8 * settings->population);
-    return (double)guided->budget / problem_scenarios(guided->problem) / trials;
+    return (double)guided->budget / problem_scenarios(guided->problem) / guided->planned_trials;
 }
 
 // With little noise, smaller trials buy more generations, for as long as those bring a new best.
 static double choose_games(const Guided *guided, double needed_games) {
-    double planned = planned_trial_games(guided) * (1 + 0.4 * (2 * progress(guided) - 1));
+    double planned = planned_trial_games(guided) * ramp(guided, 0.6, 1.4);
     if (guided->settings.generations)
         return planned;
     if (history_is_noiseless(&guided->history))
@@ -232,6 +256,11 @@ static Span next_span(const Guided *guided, double games, int64_t most) {
     return (Span){guided->next_game, count <= most ? count : most - (most > 1 && most % 2)};
 }
 
+// The most random steps that still leave an individual a relative of its parent.
+static double longest_walk(const Space *space) {
+    return fmin(0.4 * space->free_count, 300);
+}
+
 static void ask_first(Guided *guided, int64_t left, Generation *generation) {
     const Problem *problem = guided->problem;
     const Space *space = &problem->spec->space;
@@ -241,7 +270,7 @@ static void ask_first(Guided *guided, int64_t left, Generation *generation) {
     g_autofree double *values = g_new(double, space->count + 1);
     int64_t start = offspring_enter(&guided->history, problem->start, span, generation)->individual;
     for (int tries = 0; generation->count < count && tries < 4 * count; tries++) {
-        move_scatter(problem, &rng, 1 + rng_below(&rng, 2 + (int)(space->free_count * 0.35)), values);
+        move_scatter(problem, &rng, 1 + rng_below(&rng, 2 + (int)longest_walk(space)), values);
         Trial *trial = offspring_enter(&guided->history, values, span, generation);
         if (trial && !space->arbitrary_original)
             trial->parents[0] = start;
@@ -257,18 +286,22 @@ static void replay(const Guided *guided, int rank, Span span, Generation *genera
 static void ask_race(const Guided *guided, int64_t left, Generation *generation) {
     double whole = race_share * (double)guided->budget / problem_scenarios(guided->problem);
     int rounds = (int)CLAMP(ceil(3 * (double)left / whole - 0.3), 1, 3);
-    int count = (int)MIN(MIN(left, guided->ranking->len), rounds == 1 ? 3 : (int)RACERS >> (3 - rounds));
+    int count = (int)MIN(MIN(left, guided->ranking->len), rounds == 1 ? 3 : RACERS >> (3 - rounds));
     Span span = next_span(guided, (double)left / rounds / count, left / count);
     for (int i = 0; i < count; i++)
         replay(guided, i, span, generation);
+}
+
+static Parent parent_of_rank(const Guided *guided, int rank) {
+    int row = ranked_row(guided, rank);
+    return (Parent){guided->history.records[row].individual, history_values(&guided->history, row)};
 }
 
 // The better ranks more often.
 static Parent choose_parent(const void *search, Rng *rng) {
     const Guided *guided = search;
     double unit = rng_unit(rng);
-    int row = ranked_row(guided, (int)(unit * unit * guided->ranking->len));
-    return (Parent){guided->history.records[row].individual, history_values(&guided->history, row)};
+    return parent_of_rank(guided, (int)(unit * unit * guided->ranking->len));
 }
 
 static void ask_children(Guided *guided, int64_t left, double needed_games, Generation *generation) {
@@ -276,23 +309,28 @@ static void ask_children(Guided *guided, int64_t left, double needed_games, Gene
     int count = (int)MIN(settings->population, left);
     Span span = next_span(guided, choose_games(guided, needed_games), left / count);
     Rng rng = stream(guided, "ask");
-    bool noisy = needed_games > (double)span.count / 4;
+    bool noisy = needed_games > (double)span.count / 2;
     replay(guided, 0, span, generation);
-    for (int i = 1; i < count * 0.125 && noisy; i++)
+    for (int i = 1; i < count * replay_share && noisy; i++)
         replay(guided, draw_size(&rng, guided->ranking->len) - 1, span, generation);
-    Nursery nursery = {
-        guided->problem,
-        &guided->history,
-        guided->surrogate,
-        .search = guided,
-        .choose_parent = choose_parent,
-        .worth = expected_fitness,
-        .boldness = 1.2 + (0.8 - 1.2) * progress(guided),
-        .effort = settings->effort,
-        .revisit = noisy,
-        .scout_share = 0.7 + (0.3 - 0.7) * progress(guided),
-        .scout_steps = fmin(0.4 * guided->problem->spec->space.free_count,
-                            3 + 5 * surrogate_games_to_resolve_step(guided->surrogate) / (double)span.count)};
+    // A walk of so many steps changes the metrics by as much as a trial's noise does.
+    double telling_steps = surrogate_games_to_resolve_step(guided->surrogate) / (double)span.count;
+    Nursery nursery = {guided->problem,
+                       &guided->history,
+                       guided->surrogate,
+                       .search = guided,
+                       .choose_parent = choose_parent,
+                       .worth = expected_fitness,
+                       .boldness = ramp(guided, 1.2, 0.8),
+                       .effort = settings->effort,
+                       .revisit = noisy,
+                       .scout_share = ramp(guided, 0.7, 0.3),
+                       .scout_steps =
+                           fmin(longest_walk(&guided->problem->spec->space), 3 + 5 * telling_steps)};
+    Parent best = parent_of_rank(guided, 0);
+    for (int i = 0;
+         i < count * replay_share && (progress(guided) > 0.4 || !noisy) && generation->count + 2 < count; i++)
+        offspring_prune(&nursery, &rng, best, span, generation);
     offspring_add(&nursery, &rng, count - generation->count, span, generation);
     // With nothing new within reach, the search is over unless the race has something to settle.
     if (generation->count == 1 && count > 1)
@@ -313,7 +351,8 @@ static void guided_ask(void *search, Generation *generation) {
     if (!noisy && guided->reign > MAX(PATIENCE, guided->told / 2))
         return;
     rank(guided);
-    double needed_games = 4 * surrogate_games_to_resolve(guided->surrogate, guided->settings.population);
+    double needed_games =
+        RESOLUTION * surrogate_games_to_resolve(guided->surrogate, guided->settings.population);
     if (!racing(guided) || !noisy)
         ask_children(guided, left, needed_games, generation);
     if (!generation->count && noisy)
@@ -339,14 +378,11 @@ static void guided_tell(void *search, const Generation *generation) {
         enrol(guided, guided->history.records[ranked_row(guided, (int)i)].individual);
     history_add(&guided->history, generation, (const int64_t *)guided->members->data,
                 (int)guided->members->len);
-    int64_t games = 0;
     for (int i = 0; i < generation->count; i++) {
         enrol(guided, generation->trials[i]->individual);
         guided->spent += trial_games(generation->trials[i], guided->problem->spec);
-        for (int s = 0; s < guided->problem->spec->scenario_count; s++)
-            games = MAX(games, generation->trials[i]->spans[s].count);
     }
-    guided->next_game += games + (games > 1 && guided->next_game % 2 != games % 2);
+    guided->next_game += trial_span(generation->trials[0], guided->problem->spec).count;
     guided->told++;
     guided->ranked = false;
     surrogate_learn(guided->surrogate);

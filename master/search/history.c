@@ -5,8 +5,8 @@
 
 enum {
     MOST_NUMBERS = 2000000, // in the values and metrics kept
-    TELLING_REPEATS = 4,    // so many without a difference show that a metric has no noise
-    TELLING_GAMES = 50,     // so many alike show that a share is 0 or 1
+
+    TELLING_GAMES = 50, // so many alike show that a share is 0 or 1
 };
 
 static void list_judged_metrics(History *history, const Objective *objective, const bool *also) {
@@ -121,8 +121,8 @@ void history_add(History *history, const Generation *generation, const int64_t *
         const Trial *trial = generation->trials[t];
         Record record = {trial->individual, individual_hash(&history->spec->space, trial->values),
                          .fitness = trial->fitness, .violation = trial->violation};
-        for (int i = 0; i < history->spec->scenario_count && trial->feasible && !record.span.count; i++)
-            record.span = trial->spans[i];
+        if (trial->feasible)
+            record.span = trial_span(trial, history->spec);
         for (int i = 0; i < history->metric_count; i++) {
             double value = trial->metrics[history->metrics[i]];
             observed[i] = !trial->feasible ? NAN : isfinite(value) ? value : history->stand_ins[i];

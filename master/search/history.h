@@ -3,6 +3,8 @@
 
 #include "master/search/search.h"
 
+enum { TELLING_REPEATS = 4 }; // so many without a difference show that a metric has no noise
+
 typedef struct {
     int64_t individual;
     uint64_t hash;  // of its values

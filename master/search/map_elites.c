@@ -90,13 +90,13 @@ static void elites_select(Pool *pool) {
         place = i > 0 && member->merit.cell == pool_member(pool, i - 1)->merit.cell ? place + 1 : 0;
         member->rank = place < CELL_DEPTH ? (int)place : DROPPED;
     }
-    double worst = NAN;
+    // An empty cell is worth filling even with an individual well below all others.
+    Folded fitness = {0};
     for (guint i = 0; i < pool->members->len; i++)
-        worst = isfinite(pool_member(pool, i)->merit.fitness)
-                    ? fmin(worst, pool_member(pool, i)->merit.fitness)
-                    : worst;
+        if (isfinite(pool_member(pool, i)->merit.fitness))
+            folded_add(&fitness, pool_member(pool, i)->merit.fitness);
     for (int cell = 0; cell < elites->cell_count; cell++)
-        elites->bars[cell] = isnan(worst) ? 0 : worst;
+        elites->bars[cell] = fitness.least - (fitness.most - fitness.least) / 2;
     for (guint i = 0; i < pool->members->len; i++) {
         const Member *member = pool_member(pool, i);
         if (member->rank == 0 && member->merit.violation == 0 && isfinite(member->merit.fitness))

@@ -1,6 +1,7 @@
 #include "master/search/model.h"
 
-#include <math.h>
+#include "common/maths.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@ const Weights first_weights = {{0.006, 0.004, 0.0002, 0.0005, 0.2, 0.4, 0.4}};
 // Distances are sums and differences, so two equal individuals are only nearly 0 apart.
 static const double same = 1e-9;
 static const double luck_reach = 4;
+static const double noise_factors[GRADE_COUNT] = {1, 12};
 
 void model_init(Model *model, int metric_count, int capacity) {
     int width = whole_lanes(metric_count + 1);
@@ -20,6 +22,8 @@ void model_init(Model *model, int metric_count, int capacity) {
                      .from_centre = linear_new(capacity),
                      .means = linear_new(width),
                      .scales = linear_new(width),
+                     .grades = g_new0(Grade, width),
+                     .variances = {linear_new(capacity), linear_new(capacity)},
                      .coefficients = linear_new((size_t)capacity * width)};
 }
 
@@ -27,6 +31,9 @@ void model_clear(Model *model) {
     free(model->from_centre);
     free(model->means);
     free(model->scales);
+    g_free(model->grades);
+    free(model->variances[GRADE_CLEAR]);
+    free(model->variances[GRADE_FAINT]);
     free(model->coefficients);
 }
 
@@ -78,7 +85,7 @@ static int next_with_luck_of(const Evidence *evidence, int first, int row) {
     return row < evidence->count && evidence->spans[row].first == evidence->spans[first].first ? row : -1;
 }
 
-static void fill_covariance(const Model *model, const Evidence *evidence, Symmetric *matrix) {
+static void fill_covariance(const Model *model, const Evidence *evidence, Grade grade, Symmetric *matrix) {
     int stride = whole_lanes(evidence->count);
     matrix->size = evidence->count;
     for (int i = 0; i < evidence->count; i++) {
@@ -89,7 +96,7 @@ static void fill_covariance(const Model *model, const Evidence *evidence, Symmet
         for (int j = i; j >= 0 && evidence->spans[i].count; j = next_with_luck_of(evidence, i, j)) {
             double parts[PART_COUNT];
             luck_parts(distances[j], (double)evidence->spans[i].count, parts);
-            row[j] += weigh(&model->weights, parts, PART_SHARED_LUCK, PART_COUNT);
+            row[j] += noise_factors[grade] * weigh(&model->weights, parts, PART_SHARED_LUCK, PART_COUNT);
         }
         row[i] *= evidence->spans[i].count ? 1 + 1e-10 : 1e20;
     }
@@ -101,7 +108,7 @@ static void measure_spread(Model *model, const Evidence *evidence) {
     double noise = 0;
     for (int i = 0; i < evidence->count; i++) {
         distance += evidence->from_centre[i] / evidence->count;
-        noise += model_noise(model) / (double)MAX(evidence->spans[i].count, 1) / evidence->count;
+        noise += model_noise(model, GRADE_CLEAR) / (double)MAX(evidence->spans[i].count, 1) / evidence->count;
     }
     model->count = evidence->count;
     model->reach = 2 * distance + same;
@@ -211,14 +218,20 @@ static void learn_weights(Model *model, const Evidence *evidence, const Symmetri
     static const Weights least_freedom = {{2, 0.5, 0.3, 0.5, 0.1, 0.3, 0.5}};
     g_autofree double *shares = g_new0(double, model->width);
     double total = 0;
+    // If every metric seems faint, the weights have too little noise.
+    bool any_clear = false;
     for (int m = 0; m < model->metric_count; m++)
-        total += model->scales[m] > 0 ? evidence->shares[m] : 0;
+        any_clear |= model->scales[m] > 0 && model->grades[m] == GRADE_CLEAR;
+    for (int m = 0; m < model->metric_count; m++) {
+        bool counts = model->scales[m] > 0 && (!any_clear || model->grades[m] == GRADE_CLEAR);
+        total += counts ? evidence->shares[m] : 0;
+        shares[m] = counts ? evidence->shares[m] / model->scales[m] / model->scales[m] : 0;
+    }
     model->learnt = model->weights;
     if (total == 0)
         return;
     for (int m = 0; m < model->metric_count; m++)
-        shares[m] =
-            model->scales[m] > 0 ? evidence->shares[m] / total / model->scales[m] / model->scales[m] : 0;
+        shares[m] /= total;
     Weights found =
         quadratic_forms(model, evidence, model->coefficients, model->width, shares, model->metric_count);
     Weights expected = expected_forms(model, evidence, factor, rng);
@@ -236,24 +249,10 @@ static void learn_weights(Model *model, const Evidence *evidence, const Symmetri
         learnt[part] = fmax(learnt[part] / sum, 1e-10);
 }
 
-void model_fit(Model *model, const Evidence *evidence, Rng *rng, Symmetric *factor) {
-    measure_spread(model, evidence);
-    fill_covariance(model, evidence, factor);
-    linear_factorise(factor);
-    centre_observations(model, evidence);
-    linear_solve_forward(factor, model->coefficients, model->width);
-    add_squares(model->coefficients, model->width, evidence->count, model->scales);
-    int played = 0;
-    for (int i = 0; i < evidence->count; i++)
-        played += evidence->spans[i].count > 0;
-    for (int m = 0; m < model->metric_count; m++)
-        model->scales[m] = sqrt(model->scales[m] / MAX(played - 1, 1));
-    linear_solve_backward(factor, model->coefficients, model->width);
-    learn_weights(model, evidence, factor, rng);
-}
-
-void model_variances(const Model *model, const Evidence *evidence, const Symmetric *factor, const int *rows,
-                     int count, double *variances) {
+static void find_variances(const Model *model, const Evidence *evidence, const Symmetric *factor,
+                           double *variances) {
+    const int *rows = evidence->judged;
+    int count = evidence->judged_count;
     int width = whole_lanes(count);
     double *columns = linear_new((size_t)(evidence->count + 1) * width);
     double *explained = columns + (size_t)evidence->count * width;
@@ -270,6 +269,57 @@ void model_variances(const Model *model, const Evidence *evidence, const Symmetr
     free(columns);
 }
 
+// Sets the coefficients, scales and variances as if every metric were of one grade, and gives each metric's
+// log marginal likelihood up to a constant.
+static void fit_grade(Model *model, const Evidence *evidence, Grade grade, Symmetric *factor,
+                      double *likelihoods) {
+    fill_covariance(model, evidence, grade, factor);
+    linear_factorise(factor);
+    centre_observations(model, evidence);
+    linear_solve_forward(factor, model->coefficients, model->width);
+    add_squares(model->coefficients, model->width, evidence->count, model->scales);
+    linear_solve_backward(factor, model->coefficients, model->width);
+    find_variances(model, evidence, factor, model->variances[grade]);
+    int played = 0;
+    double log_determinant = 0; // of the factor
+    for (int i = 0; i < evidence->count; i++) {
+        played += evidence->spans[i].count > 0;
+        log_determinant += evidence->spans[i].count
+                               ? maths_log(factor->cells[(size_t)i * whole_lanes(factor->size) + i])
+                               : 0;
+    }
+    for (int m = 0; m < model->metric_count; m++) {
+        model->scales[m] = sqrt(model->scales[m] / MAX(played - 1, 1));
+        likelihoods[m] = -(played - 1) * maths_log(model->scales[m]) - log_determinant;
+    }
+}
+
+void model_fit(Model *model, const Evidence *evidence, Rng *rng, Symmetric *factor) {
+    size_t width = model->width;
+    size_t cells = width * evidence->count;
+    g_autofree double *likelihoods = g_new(double, width *(GRADE_COUNT + 1) + cells);
+    double *faint_scales = likelihoods + width * GRADE_COUNT;
+    double *faint_coefficients = faint_scales + width;
+    bool graded = model->metric_count > 1;
+    measure_spread(model, evidence);
+    if (graded) {
+        fit_grade(model, evidence, GRADE_FAINT, factor, likelihoods + width);
+        memcpy(faint_scales, model->scales, sizeof(double) * width);
+        memcpy(faint_coefficients, model->coefficients, sizeof(double) * cells);
+    }
+    fit_grade(model, evidence, GRADE_CLEAR, factor, likelihoods);
+    for (int m = 0; m < model->metric_count; m++)
+        model->grades[m] = graded && likelihoods[width + m] > likelihoods[m] + 2 ? GRADE_FAINT : GRADE_CLEAR;
+    learn_weights(model, evidence, factor, rng);
+    for (int m = 0; m < model->metric_count; m++) {
+        if (model->grades[m] == GRADE_CLEAR)
+            continue;
+        model->scales[m] = faint_scales[m];
+        for (size_t cell = m; cell < cells; cell += width)
+            model->coefficients[cell] = faint_coefficients[cell];
+    }
+}
+
 void model_condition(const Model *model, const Evidence *evidence, const Symmetric *factor, Rng *rng,
                      double *columns, int width) {
     const double *weights = model->weights.parts;
@@ -284,10 +334,10 @@ void model_condition(const Model *model, const Evidence *evidence, const Symmetr
     linear_solve_backward(factor, columns, width);
 }
 
-double model_noise(const Model *model) {
+double model_noise(const Model *model, Grade grade) {
     double parts[PART_COUNT];
     luck_parts(0, 1, parts);
-    return weigh(&model->weights, parts, PART_SHARED_LUCK, PART_COUNT);
+    return noise_factors[grade] * weigh(&model->weights, parts, PART_SHARED_LUCK, PART_COUNT);
 }
 
 double model_games_to_resolve(const Model *model, double distance) {

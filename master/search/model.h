@@ -1,5 +1,5 @@
 // Gaussian-process regression of some metrics on the distances between trials. The metrics share one
-// covariance up to a scale each, so one factorisation serves them all.
+// covariance up to a scale each and one of two grades of noise, so two factorisations serve them all.
 #pragma once
 
 #include "master/search/history.h"
@@ -31,7 +31,12 @@ typedef struct {
     const double *from_centre;
     const double *observed; // for each trial, a row of the model's width; NaN where there is no value
     const double *shares;   // how much each metric counts in choosing the weights
+    const int *judged;      // trials about whose individuals the uncertainty is wanted
+    int judged_count;
 } Evidence;
+
+// A faint metric has much more noise, for its signal, than the weights say.
+typedef enum { GRADE_CLEAR, GRADE_FAINT, GRADE_COUNT } Grade;
 
 typedef struct {
     int metric_count;
@@ -43,25 +48,24 @@ typedef struct {
     double level, reach; // the variance of the constant, and the typical distance
     double *from_centre;
     double *means, *scales; // for each metric
-    double *coefficients;   // for each trial, a row of `width`
+    Grade *grades;
+    double *variances[GRADE_COUNT]; // left at each judged trial, in units of a metric's scale
+    double *coefficients;           // for each trial, a row of `width`
 } Model;
 
 void model_init(Model *model, int metric_count, int capacity);
 void model_clear(Model *model);
-// Leaves in `factor` what the functions below need.
+// Leaves in `factor` what model_condition needs.
 void model_fit(Model *model, const Evidence *evidence, Rng *rng, Symmetric *factor);
 
 // The covariance with each trial of an individual at these distances from them and from the centre.
 void model_covariances(const Model *model, const double *distances, double from_centre, double *out);
-// The uncertainty that is left about some trials' individuals, as a variance in units of each metric's scale.
-void model_variances(const Model *model, const Evidence *evidence, const Symmetric *factor, const int *rows,
-                     int count, double *variances);
 // Takes columns of random additive functions at the trials, with variance 1 at distance 1. Gives the
 // coefficients that, added to such a function, leave a draw of the model's error (Matheron's rule).
 void model_condition(const Model *model, const Evidence *evidence, const Symmetric *factor, Rng *rng,
                      double *columns, int width);
 
-// The variance of one game, in units of each metric's scale.
-double model_noise(const Model *model);
+// The variance of one game, in units of a metric's scale.
+double model_noise(const Model *model, Grade grade);
 // The games at which noise and signal are equal in the difference of two individuals at a distance.
 double model_games_to_resolve(const Model *model, double distance);

@@ -1,7 +1,7 @@
 #include "master/search/offspring.h"
 
 #include "common/maths.h"
-#include "master/objective/outlook.h"
+
 #include "master/search/moves.h"
 
 #include <string.h>
@@ -17,12 +17,14 @@ typedef struct {
     Rng *rng;
     size_t size;       // of an individual
     double risk_price; // in fitness
+    bool pruning;      // it only undoes changes
     double *here, *step, *candidate;
     double *child; // the most promising individual met that may be tried
     Promise promise, child_promise;
 } Climb;
 
 static const Promise hopeless = {INFINITY, -INFINITY};
+static const double cross_share = 0.4, retreat_share = 0.15; // of the children
 
 static bool exceeds(Promise a, Promise b) {
     return a.breach != b.breach ? a.breach < b.breach : a.worth > b.worth;
@@ -50,7 +52,7 @@ static bool may_be_tried(const Climb *climb, const double *values) {
     const Nursery *nursery = climb->nursery;
     uint64_t hash = individual_hash(&nursery->problem->spec->space, values);
     int row = history_find_hash(nursery->history, hash);
-    return (row < 0 || (nursery->revisit && nursery->history->records[row].span.count)) &&
+    return (row < 0 || (nursery->revisit && !climb->pruning && nursery->history->records[row].span.count)) &&
            !(nursery->keeps && nursery->keeps(nursery->search, hash)) &&
            !in_generation(climb->generation, values);
 }
@@ -72,11 +74,11 @@ static Promise judge(Climb *climb, const double *values, double breach, Predicti
 static void vary(const Climb *climb, double *values) {
     const Nursery *nursery = climb->nursery;
     const Space *space = &nursery->problem->spec->space;
-    int kind = rng_below(climb->rng, 10);
+    int kind = climb->pruning ? 0 : rng_below(climb->rng, 10);
     // Undoing a change drops those that do not earn their place, or makes room for a better one.
     bool undone =
         kind < 4 && !space->arbitrary_original && move_towards(space, climb->rng, space->original, values);
-    if (kind == 0 && undone)
+    if (climb->pruning || (kind == 0 && undone))
         return;
     if (kind == 4 &&
         move_towards(space, climb->rng, nursery->choose_parent(nursery->search, climb->rng).values, values))
@@ -108,8 +110,9 @@ static void climb_once(Climb *climb, int tries) {
         surrogate_move(nursery->surrogate, memcpy(climb->here, climb->step, climb->size));
 }
 
-void offspring_cross(const Problem *problem, Rng *rng, Parent mother, Parent father, double *child,
-                     int64_t *parents) {
+// Copies the mother if the cross is not allowed, and names the parents used.
+static void cross(const Problem *problem, Rng *rng, Parent mother, Parent father, double *child,
+                  int64_t *parents) {
     const Space *space = &problem->spec->space;
     bool crossed = father.individual != mother.individual;
     if (crossed)
@@ -125,17 +128,14 @@ void offspring_cross(const Problem *problem, Rng *rng, Parent mother, Parent fat
 // Sets where the climb starts: at a parent or a cross of two, and now and then nearer the original.
 static void conceive(Climb *climb, int64_t *parents) {
     const Nursery *nursery = climb->nursery;
-    const Objective *objective = nursery->problem->objective;
     const Space *space = &nursery->problem->spec->space;
     Parent mother = nursery->choose_parent(nursery->search, climb->rng);
-    Parent father = rng_unit(climb->rng) < 0.4 ? nursery->choose_parent(nursery->search, climb->rng) : mother;
-    offspring_cross(nursery->problem, climb->rng, mother, father, climb->here, parents);
-    if (rng_unit(climb->rng) < 0.15)
+    Parent father =
+        rng_unit(climb->rng) < cross_share ? nursery->choose_parent(nursery->search, climb->rng) : mother;
+    cross(nursery->problem, climb->rng, mother, father, climb->here, parents);
+    if (rng_unit(climb->rng) < retreat_share)
         while (move_towards(space, climb->rng, space->original, climb->here) && rng_unit(climb->rng) < 0.8)
             continue;
-    climb->child_promise = hopeless;
-    climb->promise = judge(climb, climb->here, outlook_breach(objective, climb->here),
-                           surrogate_move(nursery->surrogate, climb->here));
 }
 
 // How much fitness varies between trials for each unit by which they break constraints; 0 if none does.
@@ -155,11 +155,11 @@ static double exchange_rate(const History *history) {
     return violations ? (variation > 0 ? variation / pairs : 1) * violations / violation : 0;
 }
 
-void offspring_add(const Nursery *nursery, Rng *rng, int count, Span span, Generation *generation) {
-    const Space *space = &nursery->problem->spec->space;
-    size_t length = space->count;
-    g_autofree double *memory = g_new(double, 4 * length + 1);
-    Climb climb = {nursery,
+// Free its `here` afterwards.
+static Climb climb_new(const Nursery *nursery, const Generation *generation, Rng *rng) {
+    size_t length = nursery->problem->spec->space.count;
+    double *memory = g_new(double, 4 * length + 1);
+    return (Climb){nursery,
                    generation,
                    rng,
                    sizeof(double) * length,
@@ -167,23 +167,80 @@ void offspring_add(const Nursery *nursery, Rng *rng, int count, Span span, Gener
                    .step = memory + length,
                    .candidate = memory + 2 * length,
                    .child = memory + 3 * length};
+}
+
+// From `here`. False if it met nobody who may be tried.
+static bool climb_up(Climb *climb, int rounds, int effort) {
+    const Nursery *nursery = climb->nursery;
+    climb->child_promise = hopeless;
+    climb->promise = judge(climb, climb->here, outlook_breach(nursery->problem->objective, climb->here),
+                           surrogate_move(nursery->surrogate, climb->here));
+    for (int round = 0; round < rounds; round++)
+        climb_once(climb, MAX(1, effort / rounds));
+    return isfinite(climb->child_promise.breach);
+}
+
+static void deliver(const Climb *climb, const int64_t *parents, Span span, Generation *generation) {
+    int64_t known = generation->last_individual;
+    Trial *trial = offspring_enter(climb->nursery->history, climb->child, span, generation);
+    if (trial && trial->individual > known)
+        memcpy(trial->parents, parents, sizeof trial->parents);
+}
+
+void offspring_add(const Nursery *nursery, Rng *rng, int count, Span span, Generation *generation) {
+    Climb climb = climb_new(nursery, generation, rng);
+    double most_rounds = fmin(nursery->effort, 4 + nursery->problem->spec->space.free_count / 2.0);
     double rate = exchange_rate(nursery->history);
     for (int i = 0; i < count; i++) {
         // Children differ in how much they fear the constraints and how far they go, as neither is known.
         climb.risk_price = rate * draw_size(rng, 100);
-        int rounds = draw_size(rng, fmin(nursery->effort, 4 + space->free_count * 0.5)) + 0;
+        int rounds = draw_size(rng, most_rounds);
         int64_t parents[2];
         surrogate_begin(nursery->surrogate, i, nursery->boldness, rng);
         conceive(&climb, parents);
-        for (int round = 0; round < rounds; round++)
-            climb_once(&climb, MAX(1, nursery->effort / rounds));
-        if (isinf(climb.child_promise.breach))
+        if (!climb_up(&climb, rounds, nursery->effort))
             continue;
         if (rng_unit(rng) < nursery->scout_share)
             move_wander(nursery->problem, rng, 1 + (int)(rng_unit(rng) * nursery->scout_steps), climb.child);
-        int64_t known = generation->last_individual;
-        Trial *trial = offspring_enter(nursery->history, climb.child, span, generation);
-        if (trial && trial->individual > known)
-            memcpy(trial->parents, parents, sizeof parents);
+        deliver(&climb, parents, span, generation);
     }
+    g_free(climb.here);
+}
+
+void offspring_prune(const Nursery *nursery, Rng *rng, Parent parent, Span span, Generation *generation) {
+    Climb climb = climb_new(nursery, generation, rng);
+    climb.pruning = true;
+    climb.risk_price = 30 * exchange_rate(nursery->history);
+    memcpy(climb.here, parent.values, climb.size);
+    surrogate_begin(nursery->surrogate, 0, 0, rng);
+    if (climb_up(&climb, draw_size(rng, 16), nursery->effort / 3))
+        deliver(&climb, (const int64_t[]){parent.individual, NO_INDIVIDUAL}, span, generation);
+    g_free(climb.here);
+}
+
+// Deb and Agrawal's simulated binary crossover: a value near one parent's, the nearer the closer the two are.
+static void blend_reals(const Space *space, Rng *rng, const double *a, const double *b, double *child) {
+    for (int i = 0; i < space->free_count; i++) {
+        int index = space->free[i];
+        if (space->parameters[index].kind != PARAMETER_REAL || a[index] == b[index] || rng_next(rng) & 1)
+            continue;
+        double unit = rng_unit(rng);
+        double spread = maths_pow(unit < 0.5 ? 2 * unit : 0.5 / (1 - unit), 1 / 11.0);
+        double middle = (a[index] + b[index]) / 2;
+        child[index] = parameter_snap(&space->parameters[index], middle + spread * (child[index] - middle));
+    }
+    space_follow(space, child);
+}
+
+void offspring_breed_blind(const Nursery *nursery, Rng *rng, double *child, int64_t *parents) {
+    const Space *space = &nursery->problem->spec->space;
+    Parent mother = nursery->choose_parent(nursery->search, rng);
+    Parent father = rng_below(rng, 4) ? nursery->choose_parent(nursery->search, rng) : mother;
+    cross(nursery->problem, rng, mother, father, child, parents);
+    bool crossed = parents[1] != NO_INDIVIDUAL;
+    if (crossed && !space->genome)
+        blend_reals(space, rng, mother.values, father.values, child);
+    if (!space->arbitrary_original && !rng_below(rng, 4))
+        move_towards(space, rng, space->original, child);
+    move_wander(nursery->problem, rng, draw_size(rng, 3 + MIN(space->free_count / 20, 100)) - crossed, child);
 }

@@ -30,9 +30,9 @@ typedef struct {
 
 // Adds up to `count` children that differ from each other and from the generation's other trials.
 void offspring_add(const Nursery *nursery, Rng *rng, int count, Span span, Generation *generation);
-// Sets `child` to a cross of two parents, or to a copy of the first if the cross is not allowed. Names the
-// parents used.
-void offspring_cross(const Problem *problem, Rng *rng, Parent mother, Parent father, double *child,
-                     int64_t *parents);
+// Adds the parent less the changes that seem to earn least, if that gives an individual not yet tried.
+void offspring_prune(const Nursery *nursery, Rng *rng, Parent parent, Span span, Generation *generation);
+// One child by crossover and mutation alone, for which the nursery needs no models.
+void offspring_breed_blind(const Nursery *nursery, Rng *rng, double *child, int64_t *parents);
 // Adds a trial unless the generation has that individual. One that the history knows keeps its number.
 Trial *offspring_enter(const History *history, const double *values, Span span, Generation *generation);

@@ -1,10 +1,9 @@
 #include "master/search/pool.h"
 
-#include "common/maths.h"
-
 #include "master/search/moves.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -28,7 +27,7 @@ static int noise_count(const Pool *pool) {
 void pool_init(Pool *pool, const Problem *problem, PoolSettings settings, const Selection *selection) {
     *pool = (Pool){problem,
                    settings,
-                   selection,
+                   .selection = selection,
                    .watched = g_new0(bool, problem->spec->metric_count + 1),
                    .rng = {rng_key(problem->seed, "pool")},
                    .members = g_ptr_array_new_with_free_func(member_free),
@@ -56,7 +55,8 @@ bool pool_start(Pool *pool, int most_members, GError **error) {
     }
     int64_t trials = (int64_t)settings->population * problem_scenarios(problem);
     int64_t affordable = problem_budget(problem) / trials;
-    if (!settings->games)
+    pool->games_chosen = !settings->games;
+    if (pool->games_chosen)
         settings->games =
             affordable < 2 * PLANNED_GENERATIONS ? 1 : affordable / (2 * PLANNED_GENERATIONS) * 2;
     if (affordable < settings->games)
@@ -223,38 +223,10 @@ GPtrArray *pool_pick_best(Pool *pool, GArray *picks) {
 
 // ---- Asking ----
 
-// Deb and Agrawal's simulated binary crossover: a value near one parent's, the nearer the closer the two are.
-static void blend_reals(const Space *space, Rng *rng, const double *a, const double *b, double *child) {
-    for (int i = 0; i < space->free_count; i++) {
-        int index = space->free[i];
-        if (space->parameters[index].kind != PARAMETER_REAL || a[index] == b[index] || rng_next(rng) & 1)
-            continue;
-        double unit = rng_unit(rng);
-        double spread = maths_pow(unit < 0.5 ? 2 * unit : 0.5 / (1 - unit), 1 / 11.0);
-        double middle = (a[index] + b[index]) / 2;
-        child[index] = parameter_snap(&space->parameters[index], middle + spread * (child[index] - middle));
-    }
-    space_follow(space, child);
-}
-
 static Parent choose_parent(const void *search, Rng *rng) {
     const Pool *pool = search;
     const Trial *pooled = pool->selection->choose_parent(pool, rng)->pooled;
     return (Parent){pooled->individual, pooled->values};
-}
-
-static void breed(Pool *pool, double *child, int64_t *parents) {
-    const Space *space = &pool->problem->spec->space;
-    Rng *rng = &pool->rng;
-    Parent mother = choose_parent(pool, rng);
-    Parent father = rng_below(rng, 4) ? choose_parent(pool, rng) : mother;
-    offspring_cross(pool->problem, rng, mother, father, child, parents);
-    bool crossed = parents[1] != NO_INDIVIDUAL;
-    if (crossed && !space->genome)
-        blend_reals(space, rng, mother.values, father.values, child);
-    if (!space->arbitrary_original && !rng_below(rng, 4))
-        move_towards(space, rng, space->original, child);
-    move_wander(pool->problem, rng, draw_size(rng, 3 + space->free_count / 20.0) - crossed, child);
 }
 
 static double worth(const void *search, const double *values, const Belief *belief) {
@@ -269,10 +241,10 @@ static bool keeps(const void *search, uint64_t hash) {
 
 static void add_children(Pool *pool, int count, Span span, Generation *generation) {
     const Space *space = &pool->problem->spec->space;
+    Nursery nursery = {
+        pool->problem,   &pool->history, pool->surrogate, .boldness = 1, .effort = pool->settings.effort,
+        .revisit = true, .search = pool, choose_parent,   worth,         keeps};
     if (is_modelled(pool)) {
-        Nursery nursery = {
-            pool->problem,   &pool->history, pool->surrogate, .boldness = 1, .effort = pool->settings.effort,
-            .revisit = true, .search = pool, choose_parent,   worth,         keeps};
         offspring_add(&nursery, &pool->rng, count, span, generation);
         return;
     }
@@ -280,10 +252,10 @@ static void add_children(Pool *pool, int count, Span span, Generation *generatio
     for (int tries = 0, most_tries = 10 * count; count > 0 && tries < most_tries; tries++) {
         int64_t parents[2] = {NO_INDIVIDUAL, NO_INDIVIDUAL};
         if (pool->members->len)
-            breed(pool, child, parents);
+            offspring_breed_blind(&nursery, &pool->rng, child, parents);
         else if (tries > 0)
-            move_scatter(pool->problem, &pool->rng, draw_size(&pool->rng, 2 + space->free_count / 2.0),
-                         child);
+            move_scatter(pool->problem, &pool->rng,
+                         draw_size(&pool->rng, 2 + MIN(space->free_count / 2, 300)), child);
         if (!note_individual(pool->hashes, space, child))
             continue;
         Trial *trial =
@@ -318,20 +290,21 @@ void pool_ask(void *search, Generation *generation) {
     int64_t budget = problem_budget(pool->problem);
     int64_t left = MIN(generation->games_left, budget - pool->spent);
     int population = pool->settings.population;
-    int trials = (int)MIN(2 * population, left / problem_scenarios(pool->problem) / pool->settings.games);
-    Span span = {pool->next_game, pool->settings.games};
+    bool noisy = is_noisy(pool);
+    bool unsure = pool->repeats < TELLING_REPEATS;
+    Span span = {pool->next_game, noisy || unsure || !pool->games_chosen ? pool->settings.games : 1};
+    int trials =
+        (int)MIN(2 * population + TELLING_REPEATS, left / problem_scenarios(pool->problem) / span.count);
     if (!trials)
         return;
     settle(pool);
-    bool noisy = is_noisy(pool);
     // Without noise so far, a rare replay makes sure of it.
-    int replays = noisy ? population / 2 : pool->repeats < 4 ? 4 : !rng_below(&pool->rng, 4);
+    int replays = noisy ? population / 2 : unsure ? TELLING_REPEATS : !rng_below(&pool->rng, 4);
     add_replays(pool, MIN(trials, replays), span, generation);
     if (!noisy || !is_confirming(pool)) {
         int replayed = generation->count;
         add_children(pool, MIN(population, trials - replayed), span, generation);
-        generation->count =
-            noisy || generation->count > replayed || pool->repeats < 4 ? generation->count : 0;
+        generation->count = noisy || generation->count > replayed || unsure ? generation->count : 0;
     }
 }
 
@@ -349,7 +322,7 @@ static double figure_of(const Pool *pool, const Trial *trial, int index) {
 }
 
 static void add_replay(Pool *pool, Member *member, const Trial *trial) {
-    int64_t games = pool->settings.games;
+    int64_t games = trial_span(trial, pool->problem->spec).count;
     pool->repeats++;
     for (int i = 0; i < noise_count(pool); i++) {
         double earlier = figure_of(pool, member->pooled, i);
@@ -410,13 +383,13 @@ void pool_tell(void *search, const Generation *generation) {
             continue;
         }
         member = add_member(pool);
-        member->games = pool->settings.games;
+        member->games = trial_span(trial, spec).count;
         member->pooled->individual = trial->individual;
         memcpy(member->pooled->values, trial->values, sizeof(double) * spec->space.count);
         memcpy(member->pooled->tally, trial->tally, sizeof(int64_t) * spec->counter_count);
         trial_score(member->pooled, pool->problem);
     }
-    pool->next_game += pool->settings.games;
+    pool->next_game += trial_span(generation->trials[0], spec).count;
     pool->settled = false;
 }
 

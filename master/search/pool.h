@@ -66,6 +66,7 @@ typedef struct {
 struct Pool {
     const Problem *problem;
     PoolSettings settings;
+    bool games_chosen; // by the budget, not by the config
     const Selection *selection;
     Goal goals[MOST_GOALS];
     int goal_count;

@@ -39,6 +39,13 @@ void trial_free(Trial *trial) {
     g_free(trial);
 }
 
+Span trial_span(const Trial *trial, const Spec *spec) {
+    int i = 0;
+    while (i + 1 < spec->scenario_count && !trial->spans[i].count)
+        i++;
+    return trial->spans[i];
+}
+
 int64_t trial_games(const Trial *trial, const Spec *spec) {
     int64_t games = 0;
     for (int i = 0; i < spec->scenario_count; i++)

@@ -49,6 +49,8 @@ typedef struct {
 
 Trial *trial_new(const Problem *problem);
 void trial_free(Trial *trial);
+// The span of the first scenario that it was asked to play.
+Span trial_span(const Trial *trial, const Spec *spec);
 // The games that it played, in all scenarios.
 int64_t trial_games(const Trial *trial, const Spec *spec);
 

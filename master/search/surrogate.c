@@ -9,6 +9,7 @@
 
 enum {
     MOST_SEPARATE_MODELS = 8, // beyond them, scenarios with the same parameters share a model
+    MOST_DRAWS = 32,          // further children reuse them, with other signs
     MOST_MODELS = 500,        // beyond them, all do
 };
 
@@ -24,9 +25,9 @@ typedef struct {
     GArray *axes;    // those that affect it
     GArray *metrics; // as places in the history's list; none in the model of infeasibility
     bool fitted;
-    double *variances; // for each judged row
-    double *draws;     // for each trial, its coefficient in each draw
-    double *tilts;     // how much of the present draw each metric takes
+
+    double *draws; // for each trial, its coefficient in each draw
+    double *tilts; // how much of the present draw each metric takes
     Place standpoint, probe;
     bool probed;
 } Panel;
@@ -55,7 +56,7 @@ static void panel_free(void *data) {
     model_clear(&panel->model);
     g_array_unref(panel->axes);
     g_array_unref(panel->metrics);
-    g_free(panel->variances);
+
     free(panel->draws);
     free(panel->tilts);
     free(panel->standpoint.distances);
@@ -113,7 +114,7 @@ Surrogate *surrogate_new(const History *history, int draws, int64_t measured_gam
     *surrogate = (Surrogate){.history = history,
                              .panels = g_ptr_array_new_with_free_func(panel_free),
                              .users = g_new(GPtrArray *, spec->space.free_count + 1),
-                             .draw_width = whole_lanes(draws),
+                             .draw_width = whole_lanes(MIN(draws, MOST_DRAWS)),
                              .measured_games = (double)measured_games,
                              .judged = g_array_new(FALSE, FALSE, sizeof(int)),
                              .errors = g_new0(double, spec->metric_count + 1),
@@ -216,11 +217,10 @@ static void fit_panel(const Surrogate *surrogate, Panel *panel, Bench *bench, co
         return;
     atlas_distances(&surrogate->atlas, (const int *)panel->axes->data, (int)panel->axes->len,
                     bench->from_centre, bench->distances);
-    Evidence evidence = {history->count,     bench->spans,    bench->distances,
-                         bench->from_centre, bench->observed, bench->shares};
+    Evidence evidence = {
+        history->count, bench->spans, bench->distances,           bench->from_centre, bench->observed,
+        bench->shares,  rows,         (int)surrogate->judged->len};
     model_fit(model, &evidence, rng, &bench->factor);
-    panel->variances = g_renew(double, panel->variances, (int)surrogate->judged->len);
-    model_variances(model, &evidence, &bench->factor, rows, (int)surrogate->judged->len, panel->variances);
     fill_random_effects(surrogate, panel);
     model_condition(model, &evidence, &bench->factor, rng, panel->draws, surrogate->draw_width);
 }
@@ -270,19 +270,29 @@ static int metric_index(const Surrogate *surrogate, const Panel *panel, int metr
                                : history->spec->metric_count;
 }
 
-// The errors are those of one judged row, or the mean of all for -1. The margins are those of another.
+// Of one judged row, or the mean of all for -1.
+static double variance_of(const Surrogate *surrogate, const Model *model, Grade grade, int judged) {
+    double variance = judged >= 0 ? model->variances[grade][judged] : 0;
+    for (guint j = 0; j < surrogate->judged->len && judged < 0; j++)
+        variance += model->variances[grade][j] / surrogate->judged->len;
+    return variance;
+}
+
+// The errors of one judged row, and the margins of another.
 static void set_errors(Surrogate *surrogate, int judged, int margins_of) {
-    int count = (int)surrogate->judged->len;
     for (guint i = 1; i < surrogate->panels->len; i++) {
         const Panel *panel = surrogate->panels->pdata[i];
-        double variance = judged >= 0 ? panel->variances[judged] : 0;
-        for (int j = 0; j < count && judged < 0; j++)
-            variance += panel->variances[j] / count;
-        double margin = OUTLOOK_SAFETY * sqrt(panel->variances[margins_of] +
-                                              model_noise(&panel->model) / surrogate->measured_games);
-        for (int m = 0; m < panel->model.metric_count; m++) {
-            surrogate->errors[metric_index(surrogate, panel, m)] = panel->model.scales[m] * sqrt(variance);
-            surrogate->margins[metric_index(surrogate, panel, m)] = panel->model.scales[m] * margin;
+        const Model *model = &panel->model;
+        for (Grade grade = 0; grade < GRADE_COUNT; grade++) {
+            double error = sqrt(variance_of(surrogate, model, grade, judged));
+            double margin = OUTLOOK_SAFETY * sqrt(model->variances[grade][margins_of] +
+                                                  model_noise(model, grade) / surrogate->measured_games);
+            for (int m = 0; m < model->metric_count; m++) {
+                if (model->grades[m] != grade)
+                    continue;
+                surrogate->errors[metric_index(surrogate, panel, m)] = model->scales[m] * error;
+                surrogate->margins[metric_index(surrogate, panel, m)] = model->scales[m] * margin;
+            }
         }
     }
 }
@@ -307,8 +317,8 @@ double surrogate_unshared_noise(const Surrogate *surrogate) {
     double part = 0;
     for (guint i = 1; i < surrogate->panels->len; i++) {
         const Model *model = &((Panel *)surrogate->panels->pdata[i])->model;
-        part +=
-            (1 - model->weights.parts[PART_SHARED_LUCK] / model_noise(model)) / (surrogate->panels->len - 1);
+        part += (1 - model->weights.parts[PART_SHARED_LUCK] / model_noise(model, GRADE_CLEAR)) /
+                (surrogate->panels->len - 1);
     }
     return part;
 }
@@ -348,6 +358,7 @@ static void predict_panel(Surrogate *surrogate, const Panel *panel, const Place 
 
 void surrogate_begin(Surrogate *surrogate, int draw, double boldness, Rng *rng) {
     const History *history = surrogate->history;
+    draw %= surrogate->draw_width;
     surrogate->key = surrogate->first_key + draw;
     set_errors(surrogate, -1, 0);
     surrogate->standing[history->spec->metric_count] = 0;
@@ -363,9 +374,12 @@ void surrogate_begin(Surrogate *surrogate, int draw, double boldness, Rng *rng) 
         for (size_t i = 0; i < (size_t)model->count; i++)
             model->coefficients[i * model->width + model->metric_count] =
                 panel->draws[i * surrogate->draw_width + draw];
+        double clear = variance_of(surrogate, model, GRADE_CLEAR, -1);
+        double faintness = clear > 0 ? sqrt(variance_of(surrogate, model, GRADE_FAINT, -1) / clear) : 1;
         for (guint m = 0; m < panel->metrics->len; m++)
             panel->tilts[m] = (rng_next(rng) & 1 ? boldness : -boldness) * model->scales[m] *
-                              sqrt(model->weights.parts[PART_ADDITIVE]);
+                              sqrt(model->weights.parts[PART_ADDITIVE]) *
+                              (model->grades[m] == GRADE_FAINT ? faintness : 1);
         memcpy(panel->standpoint.distances, model->from_centre, sizeof(double) * model->count);
         panel->standpoint.from_centre = panel->standpoint.effect = 0;
         predict_panel(surrogate, panel, &panel->standpoint, surrogate->standing);

@@ -90,8 +90,12 @@ bool study_step(Study *study) {
 }
 
 const double *study_finish(Study *study) {
-    while (study_step(study))
-        continue;
+    for (int barren = 0; barren < 100;) { // the farm gives up likewise
+        int64_t games = study->games;
+        if (!study_step(study))
+            break;
+        barren = study->games > games ? 0 : barren + 1;
+    }
     double start = cpu_seconds();
     study->experiment->optimiser->picks(study->experiment->search, g_array_set_size(study->picks, 0));
     study->own_seconds += cpu_seconds() - start;
