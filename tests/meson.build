@@ -43,6 +43,8 @@ c_tests += [
 c_benchmarks += [['bench/bench_intervals.c', study], ['bench/bench_search.c', [study, cards]]]
 
 # ---- results ----
+system_tests += ['system/test_report.py', 'system/test_results.py', 'system/test_views.py']
+system_benchmarks += ['bench/bench_results.py']
 
 # ---- cards ----
 # The engine's headers pass vectors, in a convention that matters only between libraries.
