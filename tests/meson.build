@@ -118,3 +118,16 @@ endforeach
 foreach file : system_benchmarks
   benchmark(fs.stem(file), python, args: files(file), env: test_env, depends: playfarm, timeout: 0)
 endforeach
+
+# Without the option the fuzz targets are only compiled, which keeps them in step with the code.
+fuzzers = []
+foreach name : ['fuzz_commands', 'fuzz_replies', 'fuzz_wire']
+  fuzzers += build_target(
+    name,
+    'fuzz' / name + '.c',
+    target_type: get_option('fuzz') ? 'executable' : 'static_library',
+    dependencies: [master, worker, games],
+    link_args: get_option('fuzz') ? ['-fsanitize=fuzzer'] : [],
+  )
+endforeach
+alias_target('fuzzers', fuzzers)

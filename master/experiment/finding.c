@@ -45,7 +45,9 @@ bool findings_assess(GPtrArray *findings, const Objective *objective, GError **e
         Finding *finding = findings->pdata[i];
         if (!measurement_assess(finding->measurement, objective, error))
             return false;
-        if (finding->measurement->games == first->games)
+        if (i == 0)
+            finding->gain = (Estimate){0, 0, 0};
+        else if (finding->measurement->games == first->games)
             finding->gain = measurement_gain(objective, first, finding->measurement);
     }
     return true;
