@@ -52,6 +52,9 @@ typedef struct {
                     GPtrArray *figures);
     // Optional. Appends lines of advice for `check`, from a short simulation of the original.
     void (*advise)(const void *game, const Spec *spec, const Measured *baseline, GString *out);
+    // Optional, for a game that needs more than its inputs: whether a stored run can go on here. It is asked
+    // before the run is touched.
+    bool (*can_resume)(const void *game, GError **error);
 
     // ---- Playing ----
 

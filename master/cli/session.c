@@ -100,7 +100,8 @@ bool session_check_resumable(const RunRecord *record, const Experiment *experime
         return fail_input(error,
                           "run %" PRId64 " was searched by another version of \"%s\", and cannot go on",
                           record->id, record->method);
-    return true;
+    const Game *game = &experiment->game;
+    return !game->type->can_resume || game->type->can_resume(game->state, error);
 }
 
 static void say_how_to_resume(Store *store, const RunRecord *record, GError **error) {

@@ -240,7 +240,7 @@ class Builds(External):
     def test_resume_takes_only_the_same_build_and_reading_runs_nothing(self) -> None:
         self.write("my gamé/data/units.txt", "1")
         config = self.config(files=["simulator.py", "data"])
-        self.result("run", config, "-j", 1, "--budget", 500)
+        finished = self.result("run", config, "-j", 1, "--budget", 500)
         for command in (["show"], ["compare"], ["query", "SELECT 1"], ["report", "-o", "r.html"],
                         ["export", "-o", "out"]):
             self.output(command[0], "playfarm.db", *command[1:])
@@ -254,6 +254,7 @@ class Builds(External):
         extra = self.write("my gamé/data/more.txt", "")
         self.assertIn("data/more.txt is new", self.refusal(*resume))
         extra.unlink()
+        self.assertEqual(self.result("show", "playfarm.db"), finished)
         self.assertEqual(len(self.notes("starts")), 1)
 
         moved = self.home.rename(self.folder / "moved")
