@@ -53,6 +53,7 @@ static bool append_report(GString *out, const StoredRun *stored, GError **error)
     g_autoptr(Recipe) recipe = studies ? store_read_recipe(stored->store, id, error) : NULL;
     if (!recipe)
         return false;
+    g_autoptr(Json) config = recipe_parse(recipe, NULL);
     g_autoptr(GPtrArray) figures = figures_new();
     g_autoptr(Experiment) experiment = stored_describe(stored, NULL);
     bool known = stored_has_same_rules(stored, experiment);
@@ -64,7 +65,7 @@ static bool append_report(GString *out, const StoredRun *stored, GError **error)
             run, course, studies, figures,
             known ? NULL
                   : "This playfarm has other rules than the run had, so the game's own figures are left out.",
-            recipe});
+            recipe, config});
     return true;
 }
 

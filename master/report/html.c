@@ -12,10 +12,11 @@ void html_append(GString *out, const char *format, ...) {
 }
 
 void html_open_table(GString *out, ...) {
-    g_string_append(out, "<div class='scroll'><table><tr>");
     va_list headings;
     va_start(headings, out);
-    for (const char *heading = NULL; (heading = va_arg(headings, const char *));)
+    const char *heading = va_arg(headings, const char *);
+    html_append(out, "<div class='scroll'><table class='%s'><tr>", heading ? "stacks" : "");
+    for (; heading; heading = va_arg(headings, const char *))
         html_append(out, *heading == '<' ? "<th class='text'>%s" : "<th>%s", heading + (*heading == '<'));
     va_end(headings);
 }

@@ -9,7 +9,8 @@ enum { MOST_TABLE_ROWS = 300 };
 // Every argument is escaped, so a user's text stays text.
 void html_append(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Opens a table with these headings; '<' before one aligns it to the left.
+// Opens a table with these headings; '<' before one aligns it to the left. On a phone, each cell of text then
+// takes a line of its own; without headings, the caller adds them and the table keeps its shape.
 void html_open_table(GString *out, ...) G_GNUC_NULL_TERMINATED;
 // Says how many rows were left out, if `rows` is more than `most`.
 void html_close_table(GString *out, int rows, int most);

@@ -21,6 +21,10 @@ GString *page_section(Page *page, const char *id, const char *title, const char 
     return page->body;
 }
 
+const char *page_comment(const Page *page, const char *group, const char *name) {
+    return name ? summary_text(json_get(json_get(page->report->config, group), name), "comment") : "";
+}
+
 static void append_patch(GString *out, const Json *patch) {
     int count = MIN(summary_count(patch), MOST_PATCH_LINES);
     const Json *line = count ? patch->first : NULL;
@@ -33,11 +37,13 @@ static void append_patch(GString *out, const Json *patch) {
     g_string_append(out, count > PATCH_LINES_IN_SIGHT ? "</ul></details>" : count ? "</ul>" : "");
 }
 
-static void append_tile(GString *out, const char *name, const Json *estimate) {
+static void append_tile(GString *out, const char *name, const Json *estimate, bool with_sign) {
     g_autofree char *text = estimate_text(estimate_of_json(estimate));
     g_auto(GStrv) parts = g_strsplit(text, " ", 2);
     if (strcmp(text, "-") != 0)
-        html_append(out, "<div>%s<b>%s</b><small>%s</small></div>", name, parts[0], parts[1] ? parts[1] : "");
+        html_append(out, "<div>%s<b>%s%s</b><small>%s</small></div>", name,
+                    with_sign && summary_number(estimate, "value") > 0 ? "+" : "", parts[0],
+                    parts[1] ? parts[1] : "");
 }
 
 static bool has_patch(const Json *run) {
@@ -67,10 +73,10 @@ static void append_verdict(GString *out, const Json *run) {
     html_append(out, "<section id='verdict' class='%s'><div><h2>%s</h2><p>%s</p>", mood, headline, verdict);
     append_patch(out, json_get(json_get(run, json_get(run, "so_far") ? "so_far" : "best"), "patch"));
     g_string_append(out, "</div><div class='tiles'>");
-    append_tile(out, "Original fitness", json_get(json_get(run, "original"), "fitness"));
+    append_tile(out, "Original fitness", json_get(json_get(run, "original"), "fitness"), false);
     if (has_patch(run)) {
-        append_tile(out, "Patched fitness", json_get(json_get(run, "best"), "fitness"));
-        append_tile(out, "Change", json_get(run, "improvement"));
+        append_tile(out, "Patched fitness", json_get(json_get(run, "best"), "fitness"), false);
+        append_tile(out, "Change", json_get(run, "improvement"), true);
     }
     g_string_append(out, "</div></section>\n");
 }
@@ -79,22 +85,24 @@ static void open_comparison(GString *out, const Json *run, const char *heading) 
     html_open_table(out, heading, "Original", has_patch(run) ? "Patched" : NULL, NULL);
 }
 
-static void append_compared(GString *out, const Json *run, const char *name, const Json *before,
-                            const Json *after) {
-    html_append(out, "\n<tr><td class='text'>%s", name ? name : "");
+static void append_compared(GString *out, const Json *run, const char *name, const char *comment,
+                            const Json *before, const Json *after) {
+    html_append(out, "\n<tr><td class='text'>%s <small>%s</small>", name ? name : "", comment);
     html_append_estimate(out, before);
     if (has_patch(run))
         html_append_estimate(out, after);
 }
 
 // Both individuals list a group's members in the same order.
-static int append_group(GString *out, const Json *run, const char *group, int most) {
+static int append_group(const Page *page, const char *group, int most) {
+    const Json *run = page->report->run;
     const Json *after = summary_first(json_get(run, "best"), group);
     int count = 0;
     for (const Json *before = summary_first(json_get(run, "original"), group); before && after;
          before = before->next, after = after->next)
         if (count++ < most)
-            append_compared(out, run, before->key, before, after);
+            append_compared(page->body, run, before->key, page_comment(page, group, before->key), before,
+                            after);
     return count;
 }
 
@@ -108,19 +116,19 @@ static void add_comparison(Page *page) {
         summary_number(best, "games"), json_get(run, "method") ? " on seeds that the search never saw" : "");
     GString *out = page_section(page, "evidence", has_patch(run) ? "Before and after" : "Measurements", lead);
     open_comparison(g_string_append(out, "<div class='pair'><figure>"), run, "<Term");
-    int terms = append_group(out, run, "terms", MOST_TABLE_ROWS);
-    append_compared(g_string_append(out, "<tbody class='sum'>"), run, "fitness",
+    int terms = append_group(page, "terms", MOST_TABLE_ROWS);
+    append_compared(g_string_append(out, "<tbody class='sum'>"), run, "fitness", "",
                     json_get(original, "fitness"), json_get(best, "fitness"));
     html_close_table(out, terms, MOST_TABLE_ROWS);
     if (summary_first(best, "constraints")) {
         open_comparison(out, run, "<Constraint");
-        html_close_table(out, append_group(out, run, "constraints", MOST_TABLE_ROWS), MOST_TABLE_ROWS);
+        html_close_table(out, append_group(page, "constraints", MOST_TABLE_ROWS), MOST_TABLE_ROWS);
     }
     open_comparison(g_string_append(out, "</figure><figure>"), run, "<Metric");
     int count = 0;
     JSON_EACH (name, json_get(best, "key_metrics"))
         if (name->string && count++ < MOST_KEY_METRICS)
-            append_compared(out, run, name->string, json_get(json_get(original, "metrics"), name->string),
+            append_compared(out, run, name->string, "", json_get(json_get(original, "metrics"), name->string),
                             json_get(json_get(best, "metrics"), name->string));
     html_close_table(out, count, MOST_KEY_METRICS);
     g_string_append(out, "</figure></div>");
@@ -138,7 +146,7 @@ static void add_record(Page *page) {
     GString *out = page_section(page, "record", "The record", NULL);
     if (summary_first(json_get(run, "best"), "metrics")) {
         open_comparison(g_string_append(out, "<details><summary>All metrics</summary>"), run, "<Metric");
-        html_close_table(out, append_group(out, run, "metrics", MOST_METRICS), MOST_METRICS);
+        html_close_table(out, append_group(page, "metrics", MOST_METRICS), MOST_METRICS);
         g_string_append(out, "</details>");
     }
     g_autofree char *config = g_utf8_make_valid(recipe->text, (gssize)MIN(recipe->size, LONGEST_CONFIG));

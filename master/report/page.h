@@ -14,6 +14,7 @@ typedef struct {
     const GPtrArray *figures; // the game's
     const char *no_figures;   // why the game was not asked for them, or NULL
     const Recipe *recipe;
+    const Json *config; // the recipe's, parsed; may be NULL
 } Report;
 
 void page_append(GString *out, const Report *report);
@@ -27,6 +28,9 @@ typedef struct {
 
 // Starts a section and lists it in the contents. Returns the body.
 GString *page_section(Page *page, const char *id, const char *title, const char *lead);
+
+// What the config says that a term or a constraint is for, or "".
+const char *page_comment(const Page *page, const char *group, const char *name);
 
 void page_add_progress(Page *page);
 void page_add_workers(Page *page);

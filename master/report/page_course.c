@@ -37,8 +37,9 @@ void page_add_progress(Page *page) {
         chart_add_series(chart, "original", MARK_LEVEL);
         const Json *level = json_get(i ? json_get(original, "terms") : original, curve->name);
         chart_add_point(chart, 0, exactly(summary_number(level, "value")), NULL);
-        html_append(out, "<figure><figcaption><b>%s</b>%s</figcaption>", curve->name,
-                    i && !curve->weighted ? ", of weight 0" : "");
+        html_append(out, "<figure><figcaption><b>%s</b>%s %s</figcaption>", curve->name,
+                    i && !curve->weighted ? " (weight 0)" : "",
+                    i ? page_comment(page, "terms", curve->name) : "");
         chart_append(out, chart);
         g_string_append(out, "</figure>\n");
     }

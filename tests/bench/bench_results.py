@@ -14,8 +14,9 @@ from results import cookbook
 CONFIG = {
     "game": {"name": "synthetic", "parameters": 38},
     "terms": {"score": {"metrics": "*.score"}, "small": {"parameters": "*", "shape": "change", "scale": -0.001}},
-    # Over half of each generation survives, and is tried again.
-    "search": {"method": "ga", "population": 1000, "generations": 2400, "games": 1, "mutation": 1},
+    # Nobody meets this, so only the best survives a generation, and nearly every trial is a new individual.
+    "constraints": {"beyond": {"metrics": "*.score", "at_least": 100}},
+    "search": {"method": "ga", "population": 1000, "generations": 1002, "games": 1, "mutation": 0.05},
 }
 
 

@@ -121,7 +121,7 @@ class InABrowser(HostileNames):
                              len(self.query(f"SELECT * FROM measurements WHERE role = '{role}'")))
 
     def test_every_game_has_its_figures(self) -> None:
-        for game in ("algo", "kankeri", "shanghai"):
+        for game in ("algo", "kankeri", "shanghai", "tbs"):
             self.output("simulate", CONFIGS / f"{game}.json", "--db", "run.db", "-j1", "--games", 1)
             self.assertIn("game", self.open_report())
             self.assertGreater(self.browser.evaluate("document.querySelector('.picture svg').clientHeight"), 20)

@@ -76,6 +76,14 @@ class Simulate(RunCase):
         story = self.output("replay", "run.db", "--scenario", "BLK-SPL", "--game", 7, "--individual", "original")
         self.assertEqual(story.count("\nTurn "), turns[0]["value"])
 
+    def test_a_tubstap_record(self) -> None:
+        self.output("simulate", CONFIGS / "tbs-match.json", "--set", "game.red=sample", "--games", 1,
+                    "--db", "run.db", "-j1")
+        record = self.output("replay", "run.db", "--format", "sgf")
+        self.assertTrue(record.startswith("SIZEX["), record)
+        self.output("replay", "run.db", "--format", "sgf", "-o", "game.sgf")
+        self.assertEqual((self.folder / "game.sgf").read_text(), record)
+
     def test_replay_says_what_it_cannot_find(self) -> None:
         self.assertIn('did you mean "flawless"', self.refusal("replay", "run.db", "--find", "flawlss win"))
         fruitless = playfarm("replay", self.database, "--find", "win, loss", "--games", 5, status=1)
