@@ -47,7 +47,7 @@ static bool choose_format(const GameType *type, const char *name, const char **f
         g_strv_builder_add(builder, *record);
     g_auto(GStrv) names = g_strv_builder_end(builder);
     int index = name ? text_find(name, (const char *const *)names) : 0;
-    *format = index > 0 ? type->record_formats[index - 1] : NULL;
+    *format = index > 0 && type->record_formats ? type->record_formats[index - 1] : NULL;
     g_autofree char *suggestion = index < 0 ? text_suggest(name, (const char *const *)names) : NULL;
     return !suggestion || fail_input(error, "--format %s: %s", name, suggestion);
 }

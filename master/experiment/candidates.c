@@ -42,8 +42,10 @@ static bool read_heading(const Objective *objective, const char *heading, int *c
         *column = *heading ? COLUMN_IGNORED : COLUMN_UNHEADED;
         return true;
     }
-    if (*column < 0 && !text_same(heading, "name") && tuning_find(space, heading, error) < 0)
-        return false;
+    if (*column < 0 && !text_same(heading, "name") && tuning_find(space, heading, error) < 0) {
+        g_autoptr(GError) unknown = g_steal_pointer(error);
+        return fail_input(error, "%s (a column of notes is headed \"comment\")", unknown->message);
+    }
     for (int i = 0; i < index; i++)
         if (columns[i] == *column)
             return fail_input(error, "two columns are headed \"%s\"", heading);

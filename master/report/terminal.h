@@ -4,7 +4,7 @@
 #include "master/report/reading.h"
 #include "master/report/table.h"
 
-void table_add_estimate(TextTable *table, const Json *estimate);
+void table_add_estimate(TextTable *table, const Json *json);
 
 void terminal_append_measurement(const Json *measurement, GString *out);
 void terminal_append_candidates(const Json *simulation, GString *out);

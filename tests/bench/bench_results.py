@@ -40,8 +40,7 @@ def main() -> None:
         print(f"report: {page.stat().st_size / 1e3:.0f} kB")
         for number, sql in enumerate(cookbook(), 1):
             sql = sql.replace("Storm.cost", "x19").replace("ATK-BLK", "s0")
-            unfolds_all = "FROM wide" in sql  # it reads every trial's parameters, and has no target
-            met.append(timed(f"cookbook {number}", inf if unfolds_all else 2, "query", database, sql))
+            met.append(timed(f"cookbook {number}", 2, "query", database, sql))
         timed("export", inf, "export", database, "-o", Path(scratch) / "out")
         sys.exit(0 if all(met) else 1)
 
