@@ -1,6 +1,6 @@
 """The cost of an evaluation with a trivial Python simulator: playfarm, logging to SQLite, beside DEAP with a pool.
 
-Both run a GA over ten integers on two workers, with one call of the same function for each evaluation. The cost is
+Both run a GA over ten integers, with one call of the same function for each evaluation. The cost is
 the difference between a long and a short run, which leaves start-up out.
 """
 
@@ -11,17 +11,19 @@ import os
 import random
 import resource
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
 from harness import EXIT_SKIPPED, SOURCE, playfarm
 
 GENES, POPULATION, WORKERS = 10, 1000, 2
-SHORT, LONG, ROUNDS = 5, 105, 3
+SHORT, LONG, ROUNDS = 5, 105, 5
 PYTHON = os.environ.get("DEAP_PYTHON", "/usr/bin/python3")  # runs both sides
 SIMULATOR = """from playfarm_adapter import serve
 serve(lambda request, seed: sum(request["parameters"].values()))
@@ -54,7 +56,7 @@ def run_deap(generations: int) -> int:
     return int(subprocess.run([PYTHON, __file__, str(generations)], check=True, capture_output=True).stdout)
 
 
-def run_playfarm(generations: int) -> int:
+def run_playfarm(workers: int, generations: int) -> int:
     parameters = {f"x{i}": {"type": "integer", "original": 0, "range": [0, 100]} for i in range(GENES)}
     config: dict[str, Any] = {
         "game": {"name": "external", "command": [PYTHON, "simulator.py"], "parameters": parameters,
@@ -66,7 +68,7 @@ def run_playfarm(generations: int) -> int:
         shutil.copy(SOURCE / "examples" / "python" / "playfarm_adapter.py", folder)
         (folder / "simulator.py").write_text(SIMULATOR)
         (folder / "experiment.json").write_text(json.dumps(config))
-        run = playfarm("run", "experiment.json", "-j", WORKERS, "--json", folder=folder)
+        run = playfarm("run", "experiment.json", "-j", workers, "--json", folder=folder)
         return int(json.loads(run.stdout)["games"])
 
 
@@ -88,13 +90,16 @@ def main() -> int:
     if subprocess.run([PYTHON, "-c", "import deap"], capture_output=True, check=False).returncode:
         print(f"{PYTHON} lacks DEAP; install python3-deap, or set DEAP_PYTHON to another interpreter")
         return EXIT_SKIPPED
-    rounds = [(*microseconds_each(run_playfarm), *microseconds_each(run_deap)) for _ in range(ROUNDS)]
-    our_wall, our_cpu, deap_wall, deap_cpu = (sorted(column)[ROUNDS // 2] for column in zip(*rounds))
-    print(f"microseconds an evaluation, median of {ROUNDS}:   wall    CPU")
-    print(f"playfarm                                 {our_wall:6.1f} {our_cpu:6.1f}")
-    print(f"DEAP                                     {deap_wall:6.1f} {deap_cpu:6.1f}")
-    print(f"ratio (the target is at most 0.5)        {our_wall / deap_wall:6.2f} {our_cpu / deap_cpu:6.2f}")
-    return int(our_wall > deap_wall / 2)
+    sides: dict[str, Callable[[int], int]] = {
+        f"DEAP, pool of {WORKERS}": run_deap, f"playfarm -j {WORKERS}": partial(run_playfarm, WORKERS),
+        "playfarm -j 1": partial(run_playfarm, 1)}
+    rounds = [[microseconds_each(run) for run in sides.values()] for _ in range(ROUNDS)]
+    medians = [[statistics.median(column) for column in zip(*side)] for side in zip(*rounds)]
+    deap_wall, deap_cpu = medians[0]
+    print(f"microseconds an evaluation and share of DEAP's, median of {ROUNDS}; the target is half of its wall time")
+    for name, (wall, cpu) in zip(sides, medians):
+        print(f"{name:16} wall {wall:5.1f} ({wall / deap_wall:.2f})   CPU {cpu:5.1f} ({cpu / deap_cpu:.2f})")
+    return int(medians[1][0] > deap_wall / 2)
 
 
 if __name__ == "__main__":
