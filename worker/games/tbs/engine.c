@@ -13,7 +13,7 @@ TbsPlayer tbs_player(TbsPlayerKind kind) {
 // The builds that meson.build makes.
 extern const TbsEngine tbs_portable_8_8, tbs_portable_16_16, tbs_portable_64_64;
 #ifdef __x86_64__
-extern const TbsEngine tbs_avx2_8_8, tbs_avx2_16_8, tbs_avx2_16_16, tbs_avx2_64_64;
+extern const TbsEngine tbs_avx2_8_8, tbs_avx2_16_8, tbs_avx2_16_16, tbs_avx2_64_16, tbs_avx2_64_64;
 #endif
 
 const TbsEngine *tbs_engine(const TbsMap *map, int rank) {
@@ -26,7 +26,7 @@ const TbsEngine *tbs_engine(const TbsMap *map, int rank) {
     } builds[] = {
 #ifdef __x86_64__
         {&tbs_avx2_8_8, avx2},     {&tbs_avx2_16_8, avx2},      {&tbs_avx2_16_16, avx2},
-        {&tbs_avx2_64_64, avx2},
+        {&tbs_avx2_64_16, avx2},   {&tbs_avx2_64_64, avx2},
 #endif
         {&tbs_portable_8_8, true}, {&tbs_portable_16_16, true}, {&tbs_portable_64_64, true},
     };

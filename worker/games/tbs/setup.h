@@ -25,7 +25,7 @@ typedef struct {
 
 extern const Field tbs_settings_fields[];
 
-TbsSetup *tbs_setup_read(const Json *settings, Inputs *inputs, GError **error);
+TbsSetup *tbs_setup_read(const Json *json, Inputs *inputs, GError **error);
 void tbs_setup_free(TbsSetup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TbsSetup, tbs_setup_free)
 

@@ -12,10 +12,11 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "cell sets are read as
 // For the few functions whose callers must see through them to keep sets in registers.
 #define HOT static inline __attribute__((always_inline))
 
-// Runs the next statement once for each set bit of a word, lowest first, with its place in `name`.
+// Runs the next statement once for each set bit of a word, lowest first, with its place in `name`. It
+// cannot be left with `break`.
 #define EACH_BIT(name, word)                                                                                 \
     for (uint64_t name##_rest = (word), name##_more = 1; name##_rest; name##_rest &= name##_rest - 1)        \
-        for (int name = (name##_more = 1, __builtin_ctzll(name##_rest)); name##_more; name##_more = 0)
+        for (int(name) = (name##_more = 1, __builtin_ctzll(name##_rest)); name##_more; name##_more = 0)
 
 HOT uint64_t bit(int place) {
     return (uint64_t)1 << place;

@@ -65,16 +65,29 @@ typedef union {
     uint64_t word[CELL_WORDS];
 } CellWords;
 
-// Runs the next statement for each cell of a set, in the standard order. It cannot be left with `break`.
-#define EACH_CELL(name, set, centre)                                                                         \
-    for (CellWords name##_set = {(set)}, *name##_once = &name##_set; name##_once; name##_once = NULL)        \
-        for (int name##_word = 0; name##_word < CELL_WORDS; name##_word++)                                   \
-            for (int name = 0;                                                                               \
-                 name##_set.word[name##_word] &&                                                             \
-                 (name =                                                                                     \
-                      cell_of_bit(centre, 64 * name##_word + __builtin_ctzll(name##_set.word[name##_word])), \
-                 true);                                                                                      \
-                 name##_set.word[name##_word] &= name##_set.word[name##_word] - 1)
+// A walk through a set.
+typedef struct {
+    CellWords rest;
+    int word, centre;
+} CellWalk;
+
+// The next cell, or -1.
+HOT int walk_next(CellWalk *walk) {
+    for (; walk->word < CELL_WORDS; walk->word++) {
+        uint64_t bits = walk->rest.word[walk->word];
+        if (bits) {
+            walk->rest.word[walk->word] = bits & (bits - 1);
+            return cell_of_bit(walk->centre, 64 * walk->word + __builtin_ctzll(bits));
+        }
+    }
+    return -1;
+}
+
+// Runs the next statement for each cell of a set, in the standard order.
+#define EACH_CELL(name, set, middle)                                                                         \
+    for (CellWalk name##_walk = {{(set)}, 0, (middle)}; name##_walk.word < CELL_WORDS;                       \
+         name##_walk.word = CELL_WORDS)                                                                      \
+        for (int(name) = walk_next(&name##_walk); (name) >= 0; (name) = walk_next(&name##_walk))
 
 HOT int cells_count(Cells cells) {
     CellWords words = {cells};

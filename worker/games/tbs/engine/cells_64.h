@@ -4,6 +4,7 @@
 enum {
     WINDOW_MARGIN = TBS_MAX_ALLOWANCE + 1, // cells on each side of the centre
     WINDOW_WIDTH = 2 * WINDOW_MARGIN + 1,
+    WINDOW_FILLED = 24, // the width, in whole vectors
     WINDOW_COLUMNS = 32,
 };
 
@@ -26,10 +27,13 @@ HOT Cells cells_around(const Field *field, int centre) {
     const uint64_t *column = &field->column[cell_x(centre)];
     int top = cell_y(centre) - WINDOW_MARGIN;
     int up = top > 0 ? top : 0;
-    Cells cells;
-    for (int i = 0; i < WINDOW_COLUMNS; i++)
-        cells[i] = (uint32_t)(column[i] >> up);
-    return cells << (up - top);
+    union {
+        Cells cells;
+        uint32_t column[WINDOW_COLUMNS];
+    } window = {0};
+    for (int i = 0; i < WINDOW_FILLED; i++)
+        window.column[i] = (uint32_t)(column[i] >> up) << (up - top);
+    return window.cells;
 }
 
 HOT int cell_of_bit(int centre, int place) {
@@ -45,6 +49,25 @@ HOT Cells cells_only(int centre) {
 
 // The neighbours of the cells.
 HOT Cells cells_beside(Cells cells) {
+#ifdef __AVX2__
+    // The window's columns fill three vectors. Moving them through memory would stall on each load.
+    union {
+        Cells cells;
+        __m256i part[4];
+    } in = {cells}, out;
+    __m256i up[4] = {0};
+    __m256i down[4] = {0};
+    for (int i = 0; i < 3; i++) {
+        up[i + 1] = _mm256_permutevar8x32_epi32(in.part[i], _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6));
+        down[i] = _mm256_permutevar8x32_epi32(in.part[i], _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0));
+    }
+    for (int i = 0; i < 3; i++)
+        out.part[i] = _mm256_slli_epi32(in.part[i], 1) | _mm256_srli_epi32(in.part[i], 1) |
+                      _mm256_blend_epi32(up[i + 1], up[i], 0x01) |
+                      _mm256_blend_epi32(down[i], down[i + 1], 0x80);
+    out.part[3] = _mm256_setzero_si256();
+    return out.cells;
+#else
     uint32_t padded[WINDOW_COLUMNS + 2] = {0};
     memcpy(&padded[1], &cells, sizeof cells);
     Cells before;
@@ -52,6 +75,7 @@ HOT Cells cells_beside(Cells cells) {
     memcpy(&before, &padded[0], sizeof cells);
     memcpy(&after, &padded[2], sizeof cells);
     return (cells << 1) | (cells >> 1) | before | after;
+#endif
 }
 
 HOT bool cells_has(const Cells *cells, int centre, int cell) {

@@ -121,7 +121,7 @@ static bool pick_attack(Tactics *tactics, const Line *line, Action *best) {
     int best_value = 0;
     Attacks attacks;
     side_attacks(&attacks, &line->turn, board, side);
-    for (int i = 0; i < attack_words(board, side); i++)
+    for (int i = 0; i < attacks.length; i++)
         EACH_BIT (place, attacks.word[i]) {
             Action attack = attack_from_place(board, &line->state, side, 64 * i + place);
             int value = attack_value(tactics, &line->state, attack);

@@ -21,6 +21,7 @@ enum { ATTACK_WORDS = TBS_ARMY * SLOT_COUNT / 64 };
 // All of a side's attacks: bit unit * SLOT_COUNT + slot, which is the standard order.
 typedef struct {
     uint64_t word[ATTACK_WORDS];
+    int length; // of the words in use
     int count;
 } Attacks;
 
@@ -90,15 +91,12 @@ HOT uint64_t attackers(const Turn *turn, const State *state, int side) {
     return units;
 }
 
-// How many words of an attack set can be in use. A constant for small armies, so that loops unroll.
-HOT int attack_words(const Board *board, int side) {
-    return TBS_ARMY <= 8 ? ATTACK_WORDS : board->army[side] * SLOT_WORDS;
-}
-
 HOT void side_attacks(Attacks *attacks, const Turn *turn, const Board *board, int side) {
+    // A constant for small armies, so that loops unroll.
+    attacks->length = TBS_ARMY <= 8 ? ATTACK_WORDS : board->army[side] * SLOT_WORDS;
     attacks->count = 0;
     attacks->word[0] = 0; // no army is empty, but the compiler cannot know
-    for (int i = 0; i < attack_words(board, side); i++) {
+    for (int i = 0; i < attacks->length; i++) {
         uint64_t taken = turn->taken.word[i % SLOT_WORDS];
         taken |= taken << (SLOT_COUNT % 64);
         attacks->word[i] = turn->standing[i] | (turn->distant[i] & ~taken);
@@ -120,7 +118,7 @@ HOT Action attack_from_place(const Board *board, const State *state, int side, u
 }
 
 HOT Action nth_attack(const Attacks *attacks, const Board *board, const State *state, int side, int n) {
-    return attack_from_place(board, state, side, bits_nth(attacks->word, attack_words(board, side), n));
+    return attack_from_place(board, state, side, bits_nth(attacks->word, attacks->length, n));
 }
 
 // Sets `ends[unit]` to the number of moves that the ready units up to that one have, and returns the total.
