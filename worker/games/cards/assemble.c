@@ -61,7 +61,8 @@ static const char *seat_deck(Assembly *assembly, const CardGame *game, const Dec
     seat->health = game->rules.health;
     seat->power = NO_CARD;
     if (deck->hero != NO_CARD) {
-        Card hero = tuned_card(entry_at(game->set, deck->hero), values, NULL);
+        Effect effects[CARD_EFFECT_LIMIT];
+        Card hero = tuned_card(entry_at(game->set, deck->hero), values, effects);
         seat->health = hero.health;
         seat->power = enlist(assembly, hero.power, full);
     }

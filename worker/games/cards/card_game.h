@@ -143,9 +143,9 @@ void count_game(const Counting *counting, const Record *record, int64_t *tally);
 // ---- narrate.c, export.c, figures.c, chain.c ----
 void narrate_game(const CardGame *game, const Pairing *pairing, const Match *match, const Dice *dice,
                   GString *out);
-bool export_cards(const void *game, const Spec *spec, const Measured *individuals, int count,
+bool export_cards(const void *state, const Spec *spec, const Measured *individuals, int count,
                   GPtrArray *outputs, GError **error);
-void draw_figures(const void *game, const Spec *spec, const Measured *before, const Measured *after,
+void draw_figures(const void *state, const Spec *spec, const Measured *before, const Measured *after,
                   GPtrArray *figures);
-void advise_thresholds(const void *game, const Spec *spec, const Measured *baseline, GString *out);
+void advise_thresholds(const void *state, const Spec *spec, const Measured *baseline, GString *out);
 extern const Command card_commands[];

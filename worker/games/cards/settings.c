@@ -173,9 +173,10 @@ static bool read_weights(CardGame *game, const Json *json, Inputs *inputs, GErro
     g_autoptr(Json) parsed = NULL;
     if (json && json->type == JSON_STRING) {
         const Input *file = inputs_read(inputs, json, error);
-        json = parsed = file ? json_parse(file->bytes, file->size, file->path, error) : NULL;
-        if (!json)
+        parsed = file ? json_parse(file->bytes, file->size, file->path, error) : NULL;
+        if (!parsed)
             return false;
+        json = parsed;
     }
     if (json && !json_expect(json, JSON_OBJECT, error))
         return false;

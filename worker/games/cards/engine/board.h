@@ -225,16 +225,14 @@ INLINE void equip(Board *board, Side side, const Match *match, int card) {
 
 // Turns the board round for the other player.
 INLINE void change_mover(Board *board) {
-    Lanes *plain[] = {&board->attack,       &board->health, &board->max_health, &board->attacks,
-                      &board->spell_damage, &board->traits, &board->card,       &board->place};
-    Lanes *rich[] = {&board->boost,       &board->armour,  &board->aura_attack, &board->aura_health,
-                     &board->aura_traits, &board->listens, &board->marks};
-#pragma GCC unroll 8
-    for (size_t i = 0; i < sizeof plain / sizeof *plain; i++)
-        *plain[i] = sides_swapped(*plain[i]);
-#pragma GCC unroll 8
-    for (size_t i = 0; RICH && i < sizeof rich / sizeof *rich; i++)
-        *rich[i] = sides_swapped(*rich[i]);
+    Lanes *properties[] = {&board->attack,       &board->health,  &board->max_health,  &board->attacks,
+                           &board->spell_damage, &board->traits,  &board->card,        &board->place,
+                           &board->boost,        &board->armour,  &board->aura_attack, &board->aura_health,
+                           &board->aura_traits,  &board->listens, &board->marks};
+    size_t count = RICH ? sizeof properties / sizeof *properties : offsetof(Board, hands) / sizeof(Lanes);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++)
+        *properties[i] = sides_swapped(*properties[i]);
     board->present = mirrored(board->present);
     board->mover ^= 1;
     Hand waiting = board->hands[SIDE_ENEMY];

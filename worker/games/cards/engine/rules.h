@@ -78,8 +78,8 @@ INLINE void attack(Board *board, Table *table, int attacker, int defender) {
         deal_damage(board, table, 1U << defender, blow, attacker);
         deal_damage(board, table, minion ? lane : 0, answer, defender);
     }
-    Hand *hand = &board->hands[SIDE_OWN];
-    if (RICH && attacker == OWN_HERO_LANE && hand->durability > 0 && --hand->durability == 0)
+    if (RICH && attacker == OWN_HERO_LANE && board->hands[SIDE_OWN].durability > 0 &&
+        --board->hands[SIDE_OWN].durability == 0)
         equip(board, SIDE_OWN, table->match, NO_CARD);
     settle(board, table);
 }

@@ -1,9 +1,9 @@
 // The value player: of all lines of up to three actions, it begins the first that scores best.
 //
-// Four things make this quick, and none changes what the best line is worth:
+// Four things make this quick without changing what the best line is worth:
 // - Actions that differ only in which of two alike minions, cards or places they use are tried once.
 // - Of two actions that do not affect each other, only one order opens a line.
-// - A last action is tried only if its bound (appraise.h) beats the best line so far.
+// - A last action is tried only if its bound (bounds.h) beats the best line so far.
 // - A line that leaves nothing more to find is followed without searching again.
 // It also never harms its own side or helps the other, unless a trigger is there to reward that.
 //
@@ -13,6 +13,7 @@
 
 #include "worker/games/cards/engine/bounds.h"
 #include "worker/games/cards/engine/imagine.h"
+#include "worker/games/cards/engine/shortcuts.h"
 
 #include <glib.h>
 
@@ -32,17 +33,6 @@ typedef struct {
     Line best;
     int face; // the most that one action adds to the damage to the enemy hero
 } Search;
-
-// What the first action of a line makes needless as the second, because the other order was tried.
-typedef struct {
-    Group attackers;
-    Group defenders;
-    Group slots;
-    Group copies;      // the slots of the first action's own card
-    Group aimed;       // and its targets
-    Group touched;     // actions that involve these lanes are tried all the same
-    bool wants_bodies; // so are cards that bring minions
-} Covered;
 
 // How a board was reached.
 typedef struct {
@@ -66,64 +56,6 @@ OUTLINE int32_t score_board(const Search *search, const Board *board) {
     if (board->fallen)
         return final_score(board->fallen);
     return appraise(board, search->table.match, search->player->weights).score;
-}
-
-// Leaves out the choices that only harm the own side or help the other, if any others remain.
-INLINE Group sensible(const Board *board, const MatchCard *card, Group choices) {
-    Group kept = card->habits.sensible | 1U << NO_LANE;
-    if (RICH) {
-
-        kept |= any_has(board->listens, LISTENS_WIDELY | 1 << EVENT_HEALED) ? EVERYONE : 0;
-        kept |= group_with(board->listens, LISTENS_KEENLY);
-    }
-    return choices & kept ? choices & kept : choices;
-}
-
-// Leaves out the friends that a card would do nothing for, if any others remain; else all but one.
-INLINE Group effective(const Board *board, const Options *options, const Appraisal *appraisal,
-                       const MatchCard *card, Group choices) {
-    const Promise *promise = &card->promise[board->mover];
-    Group useless = 0;
-    if (promise->mend)
-        useless = ~group_of(greater(board->max_health, board->health));
-    else if (promise->replaces && !promise->open && !any_has(board->listens, LISTENS_KEENLY))
-        useless = ~(scores_above(promise->boon - appraisal->worth[SIDE_OWN], 0) << SIDE_LANES) & OWN_MINIONS;
-    else if (card->habits.hastens)
-        useless = OWN_MINIONS & ~options->attackers & group_of(greater(board->attack, splat(0)));
-    return choices & ~useless ? choices & ~useless : choices & -choices;
-}
-
-// Whether a lane's position can come to matter in this turn.
-INLINE bool places_matter(const Board *board, const Match *match) {
-    if (!RICH || !match->positional)
-        return false;
-    const Hand *hand = &board->hands[SIDE_OWN];
-    bool matter = false;
-    EACH_BIT (lane, group_with(board->listens, -1) & OWN_MINIONS)
-        matter |= match->cards[board->card[lane]].habits.positional;
-    EACH_BIT (slot, cards_held(hand))
-        matter |= card_in_slot(match, hand, slot)->habits.positional;
-    return matter;
-}
-
-// The minions that are as good as the one in `lane` for any purpose, itself included.
-INLINE Group twins_of(const Board *board, const Match *match, int lane) {
-    Lanes differences = (board->attack ^ board->attack[lane]) | (board->health ^ board->health[lane]) |
-                        (board->traits ^ board->traits[lane]) | (board->attacks ^ board->attacks[lane]) |
-                        (board->spell_damage ^ board->spell_damage[lane]) |
-                        (board->max_health ^ board->max_health[lane]);
-    if (RICH && match->rich)
-        differences |= (board->card ^ board->card[lane]) | (board->marks ^ board->marks[lane]) |
-                       (board->boost ^ board->boost[lane]);
-    Group row = 1U << lane & MINIONS ? lanes_on(side_of(lane)) & MINIONS : 0;
-    return (group_of(equal(differences, splat(0))) & row) | 1U << lane;
-}
-
-// Takes the first of `*group` and its twins out of it, and gives them.
-INLINE Group take_twins(const Board *board, const Match *match, Group *group) {
-    Group twins = *group & (*group - 1) ? twins_of(board, match, first_of(*group)) & *group : *group;
-    *group &= ~twins;
-    return twins;
 }
 
 // The battlecry target that scores best straight away, the leftmost of its row on a tie.
@@ -154,35 +86,6 @@ OUTLINE int aim_battlecry(Search *search, const Board *board, Action action, con
         }
     }
     return best;
-}
-
-INLINE Group changed_lanes(const Board *before, const Board *after) {
-    Lanes differences = (before->attack ^ after->attack) | (before->health ^ after->health) |
-                        (before->traits ^ after->traits);
-    return (group_of(equal(differences, splat(0))) ^ EVERYONE) | (before->present ^ after->present);
-}
-
-// Of the first actions `tried` before `action`, those that commute with it.
-INLINE Covered find_covered(const Board *before, const Board *after, Action action, const MatchCard *card,
-                            Covered tried) {
-    if (!card) {
-        // Two attacks on one defender commute, unless the first only takes its shield.
-        Group shared = before->traits[action.target] & TRAIT_SHIELD ? 0 : 1U << action.target;
-        tried.touched = (changed_lanes(before, after) & ~shared) | 1U << action.source;
-        return tried;
-    }
-    const Hand *hand = &before->hands[SIDE_OWN];
-    const Habits *habits = &card->habits;
-    if (habits->reads)
-        return (Covered){0};
-    if (habits->enables)
-        tried.slots = tried.copies = 0;
-    tried.touched = changed_lanes(before, after) | (habits->reach & MINIONS & before->present);
-    tried.slots &= after->hands[SIDE_OWN].held & hand->held & ~(1U << action.source);
-    tried.slots &= slots_of(after->hands[SIDE_OWN].cards == hand->cards);
-    tried.copies &= ~(1U << action.source);
-    tried.wants_bodies = (habits->reach & OWN_MINIONS) != 0;
-    return tried;
 }
 
 OUTLINE void copy_and_play(Board *restrict after, const Board *restrict board, Table *restrict table,
@@ -295,16 +198,6 @@ INLINE Group wasted_targets(const Search *search, const Node *node, const MatchC
     return -(Group)wasted & (ENEMY_HERO | 1U << NO_LANE);
 }
 
-INLINE Group uncovered_targets(const Covered *covered, const MatchCard *card, int slot) {
-    const Habits *habits = &card->habits;
-    if (!((covered->slots | covered->copies) >> slot & 1) || habits->reads || habits->draws ||
-        (habits->reach & covered->touched) || (habits->summons && covered->wants_bodies))
-        return ANY_TARGET;
-    if (covered->copies >> slot & 1)
-        return card->card.type == CARD_MINION ? ANY_TARGET : ~covered->aimed | covered->touched;
-    return card->card.type == CARD_MINION ? 0 : covered->touched;
-}
-
 // The targets of a card that the search has reason to try, NO_LANE among them for a card without any.
 INLINE Group open_targets(const Search *search, const Node *node, const MatchCard *card, int slot) {
     const Board *board = node->board;
@@ -405,31 +298,6 @@ OUTLINE void explore_second(Search *search, const Board *board, Route route, con
     explore(search, board, 1, route, covered);
 }
 
-// No turn from here has more actions than this.
-INLINE int most_actions_left(const Board *board, const Match *match, const Options *options) {
-    const Hand *hand = &board->hands[SIDE_OWN];
-    if (RICH && any_has(board->listens, -1))
-        return ACTION_LIMIT;
-    bool extends = false;
-    EACH_BIT (slot, options->slots)
-        extends |= card_in_slot(match, hand, slot)->habits.extends;
-    Group cheap = options->slots & ~slots_of(hand->costs > (int8_t)(hand->mana / 2));
-    int cards = cheap ? count_of(options->slots) : options->slots != 0;
-    Group awake = group_of(greater(board->attack, splat(0))) ^ OWN_MINIONS;
-    return extends ? ACTION_LIMIT
-                   : cards + sum_over(board->attacks,
-                                      options->attackers | (awake & OWN_MINIONS & board->present));
-}
-
-INLINE int most_face_damage(const Board *board, const Match *match, const Options *options) {
-    const Hand *hand = &board->hands[SIDE_OWN];
-    int most = 0;
-    EACH_BIT (slot, options->slots)
-        most = MAX(most, card_in_slot(match, hand, slot)->habits.face);
-    most += own_spell_damage(board);
-    return MAX(most, most_of(board->attack & lanes_of(options->attackers), SIDE_OWN));
-}
-
 // Looks for a line that scores `floor` or more. Its length is 0 if there is none.
 OUTLINE void search_line(const Board *board, const Table *table, const Options *options, Rng *rng,
                          int32_t floor, Line *line) {
@@ -464,8 +332,7 @@ INLINE Action value_action(const Board *board, const Table *table, Rng *rng, Pla
     if (certain && plan->done < line->length &&
         most_actions_left(board, table->match, &options) <= SEARCH_DEPTH - plan->done)
         return line->actions[plan->done++];
-    // What is left of the last line is a floor for the next, unless a trigger takes it away at the turn's
-    // end.
+    // The last line's score is a floor for the next, though a trigger at the turn's end can take it away.
     search_line(board, table, &options, rng, certain ? line->score : SCORE_LOSS, &plan->line);
     if (line->length == 0)
         search_line(board, table, &options, rng, SCORE_LOSS, &plan->line);

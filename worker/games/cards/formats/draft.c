@@ -109,6 +109,8 @@ static bool aim_effect(const Card *card, Effect *effect, GError **error) {
         *target = selection_of(OWN_HERO, SCOPE_ALL);
     if (target->scope == SCOPE_IT && effect->event == EVENT_PLAY && card->chooses)
         target->lanes &= card->choice.lanes;
+    if (target->scope == SCOPE_SELF)
+        target->lanes &= card->type == CARD_WEAPON && !effect->attached ? HEROES : MINIONS;
     target->lanes &= allowed;
     if (!target->lanes)
         return fail_input(error, "the effect needs %s as its target",
@@ -142,11 +144,26 @@ static bool check_scope(const Card *card, const Effect *effect, const Selection 
     if ((scope == SCOPE_SELF || scope == SCOPE_ADJACENT) && !on_board)
         return fail_input(error, "a %s is not on the board, so it has no self and no neighbours",
                           card_type_names[card->type]);
+    if ((scope == SCOPE_SELF || scope == SCOPE_ADJACENT) && effect->event == EVENT_DIES &&
+        effect->subject.scope == SCOPE_SELF && selection != &effect->subject)
+        return fail_input(
+            error, "a deathrattle happens once its minion has left, so it has no self and no neighbours");
     bool has_it = effect->event == EVENT_PLAY ? card->chooses
                                               : effect->event != EVENT_AURA && effect->event != EVENT_DIES;
     if ((scope == SCOPE_IT || scope == SCOPE_NOT_IT) && !has_it)
         return fail_input(error, "the effect refers to a target, but none has been chosen");
     return true;
+}
+
+// `effect` is NULL for a condition on playing the card, which is tested before it has a place or a target.
+static bool check_test(const Draft *draft, const Effect *effect, int index, GError **error) {
+    const Test *test = &draft->tests[index];
+    if (test->kind != TEST_RANGE)
+        return check_test(draft, effect, test->left, error) && check_test(draft, effect, test->right, error);
+    if (effect)
+        return check_scope(draft->card, effect, &test->quantity.of, error);
+    return test->quantity.of.scope == SCOPE_ALL || test->quantity.of.scope == SCOPE_NOT_SELF ||
+           fail_input(error, "what a card needs cannot depend on its target or its place");
 }
 
 static bool check_numbers(const Effect *effect, GError **error) {
@@ -173,8 +190,7 @@ bool draft_add_effect(Draft *draft, Effect effect, const EffectSites *sites, GEr
             return false;
         note_filters(selections[i]);
     }
-    if (effect.guard == GUARD_IF &&
-        !check_scope(card, &effect, &draft->tests[effect.test].quantity.of, error))
+    if (effect.guard == GUARD_IF && !check_test(draft, &effect, effect.test, error))
         return false;
     const Effect *last = card->effect_count ? &draft->effects[card->effect_count - 1] : NULL;
     if (effect.guard > GUARD_IF && (!last || last->guard == GUARD_NONE || last->event != effect.event))
@@ -196,6 +212,8 @@ bool draft_finish(Draft *draft, GError **error) {
                           card_type_names[card->type]);
     if (card->type == CARD_WEAPON && (card->traits & ~(TRAIT_WINDFURY | TRAIT_LETHAL)))
         return fail_input(error, "a weapon's keywords are windfury, lethal and spell damage");
+    if (card->needs != NO_TEST && !check_test(draft, NULL, card->needs, error))
+        return false;
     card->effects = g_memdup2(draft->effects, card->effect_count * sizeof(Effect));
     card->tests = g_memdup2(draft->tests, card->test_count * sizeof(Test));
     return true;

@@ -105,7 +105,7 @@ static bool take_filter(const CardSet *set, Phrase *phrase, Selection *selection
         *phrase = rest;
         return true;
     }
-    if (phrase_take(phrase, "weapon")) {
+    if (phrase_take(phrase, "weapon") || phrase_take(phrase, "weapons")) {
         selection->armed = true;
         selection->lanes &= HEROES;
         return true;
