@@ -66,8 +66,7 @@ static bool add_run(GPtrArray *groups, const Source *source, int64_t run, GError
                fail_input(error, "%s: run %" PRId64 " has not finished", source->argument, run);
     g_autofree char *settings = NULL;
     g_autofree char *fitness_kind = NULL;
-    g_autoptr(Json) summary =
-        json_parse(record->summary, strlen(record->summary), "the stored summary", error);
+    g_autoptr(Json) summary = summary_parse(record->summary, error);
     if (!summary || !store_read_likeness(source->store, run, &settings, &fitness_kind, error))
         return false;
     Group *group = find_group(groups, source, record, settings, fitness_kind);

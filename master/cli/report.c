@@ -46,7 +46,7 @@ static bool add_figures(const StoredRun *stored, const Experiment *experiment, G
 static bool append_report(GString *out, const StoredRun *stored, GError **error) {
     int64_t id = stored->record->id;
     g_autofree char *summary = stored_summary(stored, error);
-    g_autoptr(Json) run = summary ? json_parse(summary, strlen(summary), "the stored summary", error) : NULL;
+    g_autoptr(Json) run = summary ? summary_parse(summary, error) : NULL;
     g_autoptr(Course) course =
         run ? store_read_course(stored->store, stored->record, MOST_GENERATIONS_DRAWN, error) : NULL;
     g_autoptr(GPtrArray) studies = course ? store_read_studies(stored->store, id, error) : NULL;
@@ -59,13 +59,11 @@ static bool append_report(GString *out, const StoredRun *stored, GError **error)
     bool known = stored_has_same_rules(stored, experiment);
     if (known && !add_figures(stored, experiment, figures, error))
         return false;
-    page_append(
-        out,
-        &(Report){
-            run, course, studies, figures,
-            known ? NULL
-                  : "This playfarm has other rules than the run had, so the game's own figures are left out.",
-            recipe, config});
+    page_append(out, &(Report){run, course, studies, figures,
+                               known ? NULL
+                                     : "The game's own figures are left out: this playfarm has other rules "
+                                       "than the run had, or cannot open its game.",
+                               recipe, config});
     return true;
 }
 

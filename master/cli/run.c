@@ -1,10 +1,10 @@
 // playfarm run
 #include "master/cli/commands.h"
 
+#include "master/report/reading.h"
 #include "master/report/summary.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { MOST_RUNS = 10000 };
 
@@ -37,8 +37,7 @@ static bool read_start(Options *options, GError **error) {
         return false;
     if (!record->summary)
         return fail_input(error, "--from: run %" PRId64 " of %s has not finished", record->id, options->from);
-    g_autoptr(Json) summary =
-        json_parse(record->summary, strlen(record->summary), "the stored summary", error);
+    g_autoptr(Json) summary = summary_parse(record->summary, error);
     const Json *originals = json_get(json_get(summary, ROLE_ORIGINAL), "parameters");
     const Json *original = originals ? originals->first : NULL;
     GString *start = g_string_new("start={");

@@ -19,7 +19,7 @@ bool session_print(Session *session, const char *text, GError **error) {
 
 bool session_print_object(Session *session, const char *object, bool json,
                           void (*draw)(const Json *, GString *), GError **error) {
-    g_autoptr(Json) parsed = json_parse(object, strlen(object), "the stored summary", error);
+    g_autoptr(Json) parsed = summary_parse(object, error);
     if (!parsed)
         return false;
     g_autoptr(GString) out = g_string_new(NULL);

@@ -4,8 +4,6 @@
 #include "master/cli/stored.h"
 #include "master/report/terminal.h"
 
-#include <string.h>
-
 static bool list_runs(const StoredRun *newest, const GArray *runs, bool json, GError **error) {
     g_autoptr(TextTable) table = terminal_list_of_runs();
     g_autoptr(GString) out = g_string_new(NULL);
@@ -13,7 +11,7 @@ static bool list_runs(const StoredRun *newest, const GArray *runs, bool json, GE
         g_autoptr(RunRecord) record = store_read_run(newest->store, g_array_index(runs, int64_t, i), error);
         g_autofree char *object =
             record ? stored_summary(&(StoredRun){newest->session, newest->store, record}, error) : NULL;
-        g_autoptr(Json) run = object ? json_parse(object, strlen(object), "the stored summary", error) : NULL;
+        g_autoptr(Json) run = object ? summary_parse(object, error) : NULL;
         if (!run)
             return false;
         if (json)

@@ -7,6 +7,10 @@
 #include <math.h>
 #include <string.h>
 
+Json *summary_parse(const char *text, GError **error) {
+    return json_parse(text, strlen(text), "the database is damaged; its summary", error);
+}
+
 double summary_number(const Json *object, const char *key) {
     const Json *json = json_get(object, key);
     return json && json->type == JSON_NUMBER ? json->number : NAN;

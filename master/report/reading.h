@@ -5,6 +5,9 @@
 #include "common/json.h"
 #include "master/objective/uncertain.h"
 
+// Parses a run's or a study's object, which fails only if the database that held it is damaged.
+Json *summary_parse(const char *text, GError **error);
+
 // NaN if there is none.
 double summary_number(const Json *object, const char *key);
 // "" if there is none.

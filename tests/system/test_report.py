@@ -121,8 +121,10 @@ class InABrowser(HostileNames):
                              len(self.query(f"SELECT * FROM measurements WHERE role = '{role}'")))
 
     def test_every_game_has_its_figures(self) -> None:
-        for game in ("algo", "kankeri", "shanghai", "tbs"):
-            self.output("simulate", CONFIGS / f"{game}.json", "--db", "run.db", "-j1", "--games", 1)
+        quick = {"algo": ("--scenario", "paper"), "kankeri": ("--set", "game.training=5"),
+                 "shanghai": ("--scenario", "weak-poor"), "tbs": ("--scenario", "novices")}
+        for game, options in quick.items():
+            self.output("simulate", CONFIGS / f"{game}.json", "--db", "run.db", "-j1", "--games", 1, *options)
             self.assertIn("game", self.open_report())
             self.assertGreater(self.browser.evaluate("document.querySelector('.picture svg').clientHeight"), 20)
 

@@ -156,6 +156,11 @@ class Views(RunCase):
                 "cut": (sound[:len(sound) // 2], "damaged"),
                 "overwritten": (sound[:size * (page - 1)] + b"\x55" * size + sound[size * page:], "damaged")}
 
+    def test_damage_inside_a_sound_page(self) -> None:
+        self.database.write_bytes(self.database.read_bytes().replace(b'{"verdict":', b'{"verdict"\xff'))
+        self.assertIn("damaged", self.refusal("show", "run.db"))
+        self.assertIn("damaged", self.refusal("report", "run.db"))
+
     def test_bad_databases_are_refused_untouched(self) -> None:
         commands = [("show", "bad.db"), ("query", "bad.db", "SELECT 1"), ("report", "bad.db", "-o", "out"),
                     ("export", "bad.db", "-o", "out"), ("replay", "bad.db"), ("explain", "bad.db", "-j1"),
