@@ -89,6 +89,11 @@ static bool read_conditions(Outcome *outcome, const char *text, GError **error) 
     return !negated || fail_input(error, "expected a name after \"no\"");
 }
 
+// The first counter that says something about one game.
+static int first_named(const Scenario *scenario) {
+    return scenario->two_sided ? TALLY_WINS : TALLY_STANDARD;
+}
+
 Outcome *outcome_read(const char *text, const Spec *spec, int scenario, GError **error) {
     const Scenario *own = &spec->scenarios[scenario];
     g_autoptr(Outcome) outcome = g_new(Outcome, 1);
@@ -96,9 +101,8 @@ Outcome *outcome_read(const char *text, const Spec *spec, int scenario, GError *
                          g_array_new(FALSE, FALSE, sizeof(Condition))};
     for (int i = 0; i < own->metric_count; i++)
         outcome->names[i] = spec->metrics[own->first_metric + i].name + strlen(own->name) + 1;
-    for (int i = 0; i < own->counter_count; i++) // results mean nothing without two sides
-        outcome->names[own->metric_count + i] =
-            spec->counters[own->first_counter + (own->two_sided || i >= TALLY_STANDARD ? i : TALLY_GAMES)];
+    for (int i = first_named(own); i < own->counter_count; i++)
+        outcome->names[own->metric_count + i - first_named(own)] = spec->counters[own->first_counter + i];
     return read_conditions(outcome, text, error) ? g_steal_pointer(&outcome) : NULL;
 }
 
@@ -109,7 +113,7 @@ bool outcome_holds(const Outcome *outcome, const int64_t *tally) {
         int counter = condition->name - scenario->metric_count;
         double value = counter < 0
                            ? spec_metric(outcome->spec, scenario->first_metric + condition->name, tally)
-                           : (double)tally[scenario->first_counter + counter];
+                           : (double)tally[scenario->first_counter + first_named(scenario) + counter];
         int relation = value < condition->number ? LESS : value > condition->number ? GREATER : EQUAL;
         if (isnan(value) || !(condition->relations & relation))
             return false;

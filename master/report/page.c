@@ -70,7 +70,8 @@ static void append_verdict(GString *out, const Json *run) {
     const char *headline = headline_of(run, &mood);
     g_autofree char *verdict = summary_verdict(run);
     g_strdelimit(verdict, "`", '"');
-    html_append(out, "<section id='verdict' class='%s'><div><h2>%s</h2><p>%s</p>", mood, headline, verdict);
+    html_append(out, "<section id='verdict' class='%s'><div><h2>%s</h2><p>%s</p>", mood, headline,
+                *verdict ? verdict : "This is a simulation: nothing was searched for.");
     append_patch(out, json_get(json_get(run, json_get(run, "so_far") ? "so_far" : "best"), "patch"));
     g_string_append(out, "</div><div class='tiles'>");
     append_tile(out, "Original fitness", json_get(json_get(run, "original"), "fitness"), false);
