@@ -41,6 +41,7 @@ c_tests += [
   ['unit/test_synthetic.c', synthetic],
 ]
 c_benchmarks += [['bench/bench_intervals.c', study], ['bench/bench_search.c', [study, cards]]]
+system_benchmarks += ['bench/bench_fronts.py']
 
 # ---- results ----
 system_tests += ['system/test_report.py', 'system/test_results.py', 'system/test_views.py']
