@@ -15,6 +15,7 @@ enum {
     MOST_THRIFT = 16, // with little noise, trials shrink until there are so many times the planned number
     PATIENCE = 100,   // without noise, the search ends after so many generations with no new best
     RACERS = 8,
+    LONGEST_WALK = 600,
     MOST_SURVIVORS = 32,
     FIRST_SIZE = 48, // the first generation has at least so many individuals
     RESOLUTION =
@@ -22,6 +23,18 @@ enum {
 };
 static const double race_share = 0.2;     // of the budget
 static const double replay_share = 0.125; // of a generation
+
+// How widely it explores. Each pair holds the values at the start and at the end of the run.
+typedef struct {
+    double boldness[2], scout_share[2];
+    double scout_steps[2];      // in walks whose effect equals a trial's noise
+    double steps_per_parameter; // the most
+} Temper;
+
+// Independent parameters are learnt fastest by moving all at once, but a long walk wrecks a structured
+// genome.
+static const Temper for_parameters = {{0.85, 0.65}, {0.9, 0.4}, {30, 15}, 2.5};
+static const Temper for_genomes = {{1.2, 0.8}, {0.7, 0.3}, {5, 5}, 0.4};
 
 typedef struct {
     int population, generations, effort, memory, alternatives;
@@ -36,6 +49,7 @@ typedef struct {
 typedef struct {
     Settings settings;
     const Problem *problem;
+    const Temper *temper;
     int64_t budget;
     int survivors, first_size;
     double planned_trials;
@@ -94,6 +108,7 @@ static void *guided_open(const Json *json, const Problem *problem, GError **erro
     Guided *guided = g_new(Guided, 1);
     *guided = (Guided){.settings = settings,
                        .problem = problem,
+                       .temper = spec->space.genome ? &for_genomes : &for_parameters,
                        .budget = problem_budget(problem),
                        .survivors = MIN(settings.population, MOST_SURVIVORS),
                        .first_size = MAX(settings.population, FIRST_SIZE),
@@ -137,8 +152,8 @@ static double progress(const Guided *guided) {
 }
 
 // A setting that moves evenly from one value to another over the run.
-static double ramp(const Guided *guided, double first, double last) {
-    return first + (last - first) * progress(guided);
+static double ramp(const Guided *guided, const double *ends) {
+    return ends[0] + (ends[1] - ends[0]) * progress(guided);
 }
 
 static bool racing(const Guided *guided) {
@@ -241,7 +256,7 @@ static double planned_trial_games(const Guided *guided) {
 
 // With little noise, smaller trials buy more generations, for as long as those bring a new best.
 static double choose_games(const Guided *guided, double needed_games) {
-    double planned = planned_trial_games(guided) * ramp(guided, 0.6, 1.4);
+    double planned = planned_trial_games(guided) * ramp(guided, (const double[]){0.6, 1.4});
     if (guided->settings.generations)
         return planned;
     if (history_is_noiseless(&guided->history))
@@ -256,9 +271,8 @@ static Span next_span(const Guided *guided, double games, int64_t most) {
     return (Span){guided->next_game, count <= most ? count : most - (most > 1 && most % 2)};
 }
 
-// The most random steps that still leave an individual a relative of its parent.
-static double longest_walk(const Space *space) {
-    return fmin(0.4 * space->free_count, 300);
+static double longest_walk(const Guided *guided) {
+    return fmin(guided->temper->steps_per_parameter * guided->problem->spec->space.free_count, LONGEST_WALK);
 }
 
 static void ask_first(Guided *guided, int64_t left, Generation *generation) {
@@ -270,7 +284,7 @@ static void ask_first(Guided *guided, int64_t left, Generation *generation) {
     g_autofree double *values = g_new(double, space->count + 1);
     int64_t start = offspring_enter(&guided->history, problem->start, span, generation)->individual;
     for (int tries = 0; generation->count < count && tries < 4 * count; tries++) {
-        move_scatter(problem, &rng, 1 + rng_below(&rng, 2 + (int)longest_walk(space)), values);
+        move_scatter(problem, &rng, 1 + rng_below(&rng, 2 + (int)longest_walk(guided)), values);
         Trial *trial = offspring_enter(&guided->history, values, span, generation);
         if (trial && !space->arbitrary_original)
             trial->parents[0] = start;
@@ -321,12 +335,12 @@ static void ask_children(Guided *guided, int64_t left, double needed_games, Gene
                        .search = guided,
                        .choose_parent = choose_parent,
                        .worth = expected_fitness,
-                       .boldness = ramp(guided, 1.2, 0.8),
+                       .boldness = ramp(guided, guided->temper->boldness),
                        .effort = settings->effort,
                        .revisit = noisy,
-                       .scout_share = ramp(guided, 0.7, 0.3),
-                       .scout_steps =
-                           fmin(longest_walk(&guided->problem->spec->space), 3 + 5 * telling_steps)};
+                       .scout_share = ramp(guided, guided->temper->scout_share),
+                       .scout_steps = fmin(longest_walk(guided),
+                                           3 + ramp(guided, guided->temper->scout_steps) * telling_steps)};
     Parent best = parent_of_rank(guided, 0);
     for (int i = 0;
          i < count * replay_share && (progress(guided) > 0.4 || !noisy) && generation->count + 2 < count; i++)
