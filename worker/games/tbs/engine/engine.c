@@ -26,8 +26,7 @@ static TbsArena *create(const TbsPlayer *players, int count) {
     TbsArena *arena = allocate_aligned(sizeof *arena);
     arena->muct = most[TBS_MUCT] ? muct_create(most[TBS_MUCT]) : NULL;
     arena->m3lee = most[TBS_M3LEE] ? m3lee_create(most[TBS_M3LEE]) : NULL;
-    arena->military =
-        most[TBS_MILITARY] ? memset(allocate_aligned(sizeof(Military)), 0, sizeof(Military)) : NULL;
+    arena->military = most[TBS_MILITARY] ? allocate_aligned(sizeof(Military)) : NULL;
     arena->mcts = most[TBS_MCTS] ? allocate_aligned(sizeof(Mcts)) : NULL;
     return arena;
 }

@@ -1,11 +1,9 @@
 // `military`: TUBSTAP's Military Staff System, which plans a whole turn by ranking each unit's actions on a
 // reduced board and then trying out orders of play. Unlike the original, it takes only legal actions.
-//
-// Only the best of many win rates is ever used, so a rate is played out no further than it could still be
-// the best. The choices are distributed exactly as if every playout had been made.
 #pragma once
 
 #include "worker/games/tbs/engine/advance.h"
+#include "worker/games/tbs/engine/ranking.h"
 
 enum { MILITARY_PHASES = 10, MILITARY_TRIALS = 100 };
 
@@ -13,16 +11,8 @@ enum { MILITARY_PHASES = 10, MILITARY_TRIALS = 100 };
 enum { MILITARY_WIN = 10, MILITARY_NO_ENEMY = 5, MILITARY_ATTACK_BONUS = 2 };
 
 typedef struct {
-    Action action;
-    uint64_t kept[TBS_SIDES]; // the units of its reduced board
-    int ceiling;              // its score if it wins all the playouts that it has left
-    int playouts_left;
-} MilitaryOption;
-
-typedef struct {
-    State base;
-    MilitaryOption options[TBS_MAX_UNIT_ACTIONS]; // the first `ranked` are final, best first
-    int count, ranked;
+    Ranked options[TBS_MAX_UNIT_ACTIONS];
+    int count;
 } MilitaryRanking;
 
 typedef struct {
@@ -75,62 +65,32 @@ static void fresh_targets(const Board *board, State state, int side, uint64_t *t
         targets[unit] = slots_enemies(unit_attacks(&turn, unit));
 }
 
-// Decides which units matter to an action: those that could trade blows with its unit, and friends that
-// could join in.
-static MilitaryOption military_option(const Question *question, const State *base, Action action) {
+// Takes off the board all but a unit, the enemies that could trade blows with it, and friends that could join
+// in.
+static void military_reduce(const Board *board, State *state, int side, int unit) {
+    uint64_t targets[TBS_SIDES][TBS_ARMY] = {0};
+    fresh_targets(board, *state, side, targets[side]);
+    fresh_targets(board, *state, !side, targets[!side]);
+    EACH_BIT (enemy, state->alive[!side] & ~targets[side][unit])
+        if (!(targets[!side][enemy] & bit(unit)))
+            remove_unit(state, !side, enemy);
+    EACH_BIT (ally, state->alive[side] & ~bit(unit))
+        if (!(targets[side][ally] & state->alive[!side]))
+            remove_unit(state, side, ally);
+}
+
+static int military_score(const Question *question, State state, Action action) {
     int side = question->side;
-    State state = *base;
     place_unit(&state, side, action.unit, action.cell);
-    uint64_t targets[TBS_SIDES][TBS_ARMY];
-    fresh_targets(question->board, state, side, targets[side]);
-    fresh_targets(question->board, state, !side, targets[!side]);
-
-    MilitaryOption option = {.action = action};
-    option.kept[!side] = targets[side][action.unit];
-    EACH_BIT (enemy, state.alive[!side])
-        if (targets[!side][enemy] & bit(action.unit))
-            option.kept[!side] |= bit(enemy);
-    option.kept[side] = bit(action.unit);
-    EACH_BIT (friend, state.alive[side])
-        if (targets[side][friend] & option.kept[!side])
-            option.kept[side] |= bit(friend);
-
-    int points = option.kept[!side] ? MILITARY_WIN : MILITARY_NO_ENEMY;
+    military_reduce(question->board, &state, side, action.unit);
+    if (!state.alive[!side])
+        return MILITARY_NO_ENEMY * question->simulations;
+    apply(question->board, &state, side, action);
     // Quirk: a harmless attack earns the bonus too.
-    points += action.target == TBS_NO_TARGET ? 0 : MILITARY_ATTACK_BONUS;
-    option.ceiling = points * question->simulations;
-    option.playouts_left = option.kept[!side] ? question->simulations : 0;
-    return option;
-}
-
-// Plays an option out until it is finished or its ceiling is below `rival`.
-static void military_refine(const Question *question, const State *base, MilitaryOption *option, int rival) {
-    State state = *base;
-    for (int side = 0; side < TBS_SIDES; side++)
-        EACH_BIT (unit, state.alive[side] & ~option->kept[side])
-            remove_unit(&state, side, unit);
-    apply(question->board, &state, question->side, option->action);
-    for (; option->playouts_left > 0 && option->ceiling >= rival; option->playouts_left--)
-        if (!military_playout(question->board, &state, question->side, question->rng).halves)
-            option->ceiling -= MILITARY_WIN;
-}
-
-// Finds the next best of a unit's options.
-static void military_rank_next(const Question *question, MilitaryRanking *ranking) {
-    MilitaryOption *first = &ranking->options[ranking->ranked++];
-    const MilitaryOption *end = &ranking->options[ranking->count];
-    for (;;) {
-        MilitaryOption *best = first;
-        for (MilitaryOption *option = first; option < end; option++)
-            best = option->ceiling > best->ceiling ? option : best;
-        if (best->playouts_left == 0) {
-            MilitaryOption chosen = *best;
-            memmove(first + 1, first, (size_t)(best - first) * sizeof *first);
-            *first = chosen;
-            return;
-        }
-        military_refine(question, &ranking->base, best, best->ceiling - 2 * MILITARY_WIN);
-    }
+    int score = action.target == TBS_NO_TARGET ? 0 : MILITARY_ATTACK_BONUS * question->simulations;
+    for (int i = 0; i < question->simulations; i++)
+        score += MILITARY_WIN * military_playout(question->board, &state, side, question->rng).halves / 2;
+    return score;
 }
 
 // TUBSTAP's referee asks only for a free cell, and a target that could be attacked from somewhere.
@@ -142,13 +102,13 @@ static bool passes_lax_test(const Turn *turn, const State *state, int side, Acti
            (action.target == TBS_NO_TARGET || slots_of_enemy(unit_attacks(turn, action.unit), action.target));
 }
 
-// Lists a unit's options in the position that the rest of the previous plan leads to.
-static void military_list_options(const Question *question, const Plan *previous, int unit,
-                                  MilitaryRanking *ranking) {
+// Ranks a unit's actions in the position that the rest of the previous plan leads to.
+static void military_rank(const Question *question, const Plan *previous, int unit,
+                          MilitaryRanking *ranking) {
     const Board *board = question->board;
     int side = question->side;
-    State *base = &ranking->base;
-    *base = question->state;
+    State position = question->state;
+    State *base = &position;
     Turn turn;
     turn_refresh(&turn, board, base, side);
     for (int i = 0; i < previous->length; i++)
@@ -159,24 +119,18 @@ static void military_list_options(const Question *question, const Plan *previous
     const Action *end =
         list_moves(list_attacks(actions, &turn, board, base, side, unit), &turn, base, side, unit);
     ranking->count = (int)(end - actions);
-    ranking->ranked = 0;
-    // Shuffled, because the original leaves the order of equal scores to an unstable sort.
-    for (int i = 0; i < ranking->count; i++) {
-        int place = rng_below(question->rng, i + 1);
-        ranking->options[i] = ranking->options[place];
-        ranking->options[place] = military_option(question, base, actions[i]);
-    }
+    for (int i = 0; i < ranking->count; i++)
+        ranking->options[i] = (Ranked){actions[i], military_score(question, position, actions[i])};
+    rank(ranking->options, ranking->count);
 }
 
-// A unit's best option that is legal now. There always is one, for it can stay put.
-static Action military_best_action(const Question *question, MilitaryRanking *ranking, const Turn *turn,
+// A unit's best action that is legal now. There always is one, for it can stay put.
+static Action military_best_action(const Question *question, const MilitaryRanking *ranking, const Turn *turn,
                                    const State *state) {
-    for (int i = 0;; i++) {
-        if (i == ranking->ranked)
-            military_rank_next(question, ranking);
-        if (is_legal(turn, question->board, state, question->side, ranking->options[i].action))
-            return ranking->options[i].action;
-    }
+    const Ranked *option = ranking->options;
+    while (!is_legal(turn, question->board, state, question->side, option->action))
+        option++;
+    return option->action;
 }
 
 // Builds one trial plan, which opens with `reused` random actions of the previous one.
@@ -216,13 +170,14 @@ static void military_improve(Military *military, const Question *question, bool 
     const Plan previous = *plan;
     uint64_t ready = question->state.ready[question->side];
     EACH_BIT (unit, ready)
-        military_list_options(question, &previous, unit, &military->rankings[unit]);
+        military_rank(question, &previous, unit, &military->rankings[unit]);
     int fewest_losses = question->simulations + 1;
     for (int trial = 0; trial < MILITARY_TRIALS && fewest_losses > 0; trial++) {
         Plan candidate;
         State state;
         int reused = reuse ? military_reused(trial, bit_count(ready)) : 0;
         military_trial(military, question, &previous, reused, &candidate, &state);
+        // A trial stops as soon as it can no longer be the best.
         int losses = 0;
         for (int i = 0; i < question->simulations && losses < fewest_losses; i++)
             losses += !military_playout(question->board, &state, question->side, question->rng).halves;
