@@ -27,7 +27,7 @@ system_tests += ['system/test_bad_input.py', 'system/test_commands.py']
 c_tests += [['unit/test_work.c', master]]
 system_tests += ['system/test_same_answer.py', 'system/test_lost_workers.py', 'system/test_poison.py']
 system_tests += ['system/test_kill_and_resume.py', 'system/test_store_safety.py']
-system_benchmarks += ['bench/bench_farm.py']
+system_benchmarks += ['bench/bench_farm.py', 'bench/bench_commands.py']
 
 # ---- search ----
 study = declare_dependency(

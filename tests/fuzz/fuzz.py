@@ -68,7 +68,8 @@ def targets() -> dict[str, Target]:
     card = "cards/metastone/cards/fuzzed.json"
     return {
         "config": Target(read(configs), "input.json", ["run input.json --db fuzz.db"]),
-        "cards": Target(read(CONFIGS.glob("cards/*.json")), "input.json", played("cards.json", "game.cards=input.json")),
+        "cards": Target(read(CONFIGS.glob("cards/*.json")), "input.json",
+                        played("cards.json", "game.cards=input.json")),
         "sheet": Target(read(CONFIGS.glob("cards/*.csv")), "input.csv",
                         played("cards-fenland.json", "game.cards=input.csv", "game.player=random")),
         "metastone": Target(read(CONFIGS.glob("cards/metastone/cards/*"), REFERENCE.glob("cards/basic/cards/*/[ms]*")),
