@@ -30,6 +30,7 @@ typedef struct {
     Rules rules;
     Thresholds thresholds;
     int playouts;
+    int reach; // of a card's parameter, in steps
     bool aims_before_deaths;
     bool card_metrics;
     bool names_players; // scenarios' names say who plays

@@ -29,8 +29,9 @@ static const char *knob_name(const Knob *knob, const Card *card) {
     return knob->kind == KNOB_AMOUNT ? amount_names[card->effects[knob->effect].verb] : names[knob->kind];
 }
 
-// The thesis's ranges: a step either way, and two steps up from an attack or health of 3 or more.
-static Parameter knob_parameter(const Knob *knob, const Card *card) {
+// A reach of 1 gives the thesis's ranges: a step either way, and two steps up from an attack or health of 3
+// or more.
+static Parameter knob_parameter(const Knob *knob, const Card *card, int reach) {
     int value = knob_value(knob, card);
     bool stat = knob->kind == KNOB_ATTACK || knob->kind == KNOB_HEALTH;
     Parameter parameter = {.kind = PARAMETER_INTEGER, .original = value, .most = STAT_LIMIT};
@@ -41,8 +42,8 @@ static Parameter knob_parameter(const Knob *knob, const Card *card) {
     if (value < 0)
         parameter.least = -STAT_LIMIT;
     int floor = knob->kind == KNOB_COST || value <= 0 ? (int)parameter.least : 1;
-    parameter.low = MAX(value - 1, floor);
-    parameter.high = MIN(value + (stat && value >= 3 ? 2 : 1), parameter.most);
+    parameter.low = MAX(value - reach, floor);
+    parameter.high = MIN(value + (stat && value >= 3 ? MAX(reach, 2) : reach), parameter.most);
     return parameter;
 }
 
@@ -58,7 +59,7 @@ static void declare_card(CardGame *game, int card, Spec *spec) {
         for (guint j = 0; j < i; j++)
             namesakes += strcmp(name, knob_name(&g_array_index(entry->knobs, Knob, j), &entry->card)) == 0;
         g_autofree char *suffix = namesakes ? g_strdup_printf("%d", namesakes + 1) : g_strdup("");
-        Parameter parameter = knob_parameter(knob, &entry->card);
+        Parameter parameter = knob_parameter(knob, &entry->card, game->reach);
         parameter.group = entry->name;
         parameter.locked = entry->card.type >= CARD_HERO || card == game->rules.coin ||
                            (entry->token && knob->kind == KNOB_COST);

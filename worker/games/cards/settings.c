@@ -65,7 +65,7 @@ static const Field metastone_fields[] = {
 
 typedef struct {
     const Json *cards, *decks, *matchups, *player, *opponent, *weights, *tune, *tune_player, *build;
-    int playouts;
+    int playouts, reach;
     bool card_metrics;
     RuleKeys rules;
     Thresholds thresholds;
@@ -86,6 +86,8 @@ const Field card_game_fields[] = {
     {FIELD(Settings, weights, FIELD_ANY,
            "By deck, or \"*\", the value player's weights; or a file of them.")},
     {FIELD(Settings, tune, FIELD_LIST, "What becomes parameters: cost, attack, health, effects, copies.")},
+    {FIELD(Settings, reach, FIELD_INT, "How many steps either way a number on a card may move."), .low = 1,
+     .high = STAT_LIMIT},
     {FIELD(Settings, tune_player, FIELD_STRING,
            "Tunes the value player's weights for this deck, against the others.")},
     {FIELD(Settings, build, FIELD_ANY, "Builds a deck against the others."), .fields = build_fields},
@@ -282,12 +284,14 @@ static bool read_pairings(CardGame *game, const Settings *settings, GError **err
 
 bool card_game_read(CardGame *game, const Json *json, Inputs *inputs, GError **error) {
     Settings settings = {.playouts = 100,
+                         .reach = 1,
                          .card_metrics = true,
                          .rules = {30, 3, 4, 10, 7, 10, 101, 4},
                          .thresholds = {6, 23, 12}};
     if (!fields_read(json, card_game_fields, &settings, error))
         return false;
     game->playouts = settings.playouts;
+    game->reach = settings.reach;
     game->thresholds = settings.thresholds;
     game->card_metrics = settings.card_metrics && !settings.build;
     return read_card_set(game, &settings, inputs, error) &&
