@@ -105,6 +105,20 @@ static void mcts_finds_a_win_that_depends_on_the_order_of_attacks(G_GNUC_UNUSED 
     assert_memory_equal(played->data, ((TbsAction[]){{1, 1, 1, 2}, {0, 5, 1, 3}}), 2 * sizeof(TbsAction));
 }
 
+// All its moves score the same, and TUBSTAP's sort leaves a list of from 4 to 16 equals in the standard
+// order.
+static void military_out_of_reach_takes_the_first_of_equal_moves(G_GNUC_UNUSED void **state) {
+    TbsMap map = {.width = 16, .height = 1, .turn_limit = 3, .unit_count = 2};
+    memset(&map.terrain[1][1], TBS_ROAD, 16);
+    map.units[0] = (TbsUnit){5, 1, TBS_INFANTRY, TBS_RED, 10};
+    map.units[1] = (TbsUnit){16, 1, TBS_INFANTRY, TBS_BLUE, 10};
+    g_autoptr(GArray) played = play_checked(tbs_engine(&map, 0), &map, players[TBS_MILITARY]);
+    const TbsAction expected[] = {
+        {0, 2, 1, TBS_NO_TARGET}, {1, 13, 1, TBS_NO_TARGET}, {0, 1, 1, TBS_NO_TARGET}};
+    assert_int_equal(played->len, 3);
+    assert_memory_equal(played->data, expected, sizeof expected);
+}
+
 static void disturbances_are_one_step_and_one_hp(G_GNUC_UNUSED void **state) {
     enum { TRIALS = 2000 };
     TbsMap map = {.width = 3,
@@ -230,6 +244,7 @@ int main(void) {
         cmocka_unit_test(every_build_plays_the_same_legal_games),
         cmocka_unit_test(the_largest_armies_play_on_the_largest_board),
         cmocka_unit_test(mcts_finds_a_win_that_depends_on_the_order_of_attacks),
+        cmocka_unit_test(military_out_of_reach_takes_the_first_of_equal_moves),
         cmocka_unit_test(disturbances_are_one_step_and_one_hp),
         cmocka_unit_test(tallies_do_not_depend_on_how_games_are_cut),
         cmocka_unit_test(wins_follow_the_player_and_red_wins_the_army),
