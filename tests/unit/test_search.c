@@ -47,24 +47,31 @@ static void assert_same_state(const Study *a, const Study *b) {
     assert_memory_equal(of_a->data, of_b->data, of_a->len);
 }
 
+static void assert_resumable(const char *overrides) {
+    g_autoptr(Study) whole = OPEN("%s", overrides);
+    g_autoptr(Study) resumed = OPEN("%s", overrides);
+    for (bool more = study_step(whole); more;) {
+        study_free(resumed);
+        resumed = OPEN("%s", overrides);
+        study_resume(resumed, whole);
+        more = study_step(whole);
+        assert_int_equal(study_step(resumed), more);
+        assert_same_state(whole, resumed);
+    }
+    assert_true(whole->generation.number > 5);
+    assert_memory_equal(study_finish(whole), study_finish(resumed), sizeof(double) * 9);
+    assert_int_equal(whole->picks->len, resumed->picks->len);
+}
+
 static void resuming_at_any_generation_changes_nothing(G_GNUC_UNUSED void **state) {
     for (const char *const *method = methods; *method; method++) {
         g_autofree char *overrides =
             g_strconcat(*method, " game.kind=mixed game.infeasible_above=0.2 budget=16000", NULL);
-        g_autoptr(Study) whole = OPEN("%s", overrides);
-        g_autoptr(Study) resumed = NULL;
-        for (bool more = study_step(whole); more;) {
-            g_clear_pointer(&resumed, study_free);
-            resumed = OPEN("%s", overrides);
-            study_resume(resumed, whole);
-            more = study_step(whole);
-            assert_int_equal(study_step(resumed), more);
-            assert_same_state(whole, resumed);
-        }
-        assert_true(whole->generation.number > 5);
-        assert_memory_equal(study_finish(whole), study_finish(resumed), sizeof(double) * 9);
-        assert_int_equal(whole->picks->len, resumed->picks->len);
+        assert_resumable(overrides);
     }
+    assert_resumable("search.method=surface game.infeasible_above=0.2");
+    assert_resumable(
+        "search.effort=10 search.memory=32 game.kind=deck game.landscape=balance game.scenarios=10");
 }
 
 static void a_raised_budget_is_used(G_GNUC_UNUSED void **state) {

@@ -126,10 +126,11 @@ static void add_parameters(const Synthetic *game, Spec *spec) {
 }
 
 static void add_scores(const Synthetic *game, const char *prefix, Spec *spec) {
-    static const char *const names[] = {"score", "score2", "score3"};
-    for (int i = 0; i < MIN(landscape_scores(&game->landscape), MOST_SCORES); i++)
-        spec_add_mean(spec, spec_add_counter(spec, "%s%s", prefix, names[i]), TALLY_GAMES, resolution, "%s%s",
-                      prefix, names[i]);
+    for (int i = 0; i < landscape_scores(&game->landscape); i++) {
+        g_autofree char *name =
+            i ? g_strdup_printf("%sscore%d", prefix, i + 1) : g_strconcat(prefix, "score", NULL);
+        spec_add_mean(spec, spec_add_counter(spec, "%s", name), TALLY_GAMES, resolution, "%s", name);
+    }
 }
 
 static void *synthetic_open(const Json *settings, G_GNUC_UNUSED Inputs *inputs, Spec *spec, GError **error) {
