@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MET_SLOTS = 512 };
+
 // Lower breach wins, then higher worth.
 typedef struct {
     double breach, worth;
@@ -21,6 +23,7 @@ typedef struct {
     double *here, *step, *candidate;
     double *child; // the most promising individual met that may be tried
     Promise promise, child_promise;
+    uint64_t met[MET_SLOTS]; // hashes of some individuals that this climb has judged
 } Climb;
 
 static const Promise hopeless = {INFINITY, -INFINITY};
@@ -88,12 +91,22 @@ static void vary(const Climb *climb, double *values) {
     move_step(space, climb->rng, values);
 }
 
+// A climb only goes up, so an individual that it has met cannot be a gain.
+static bool met_before(Climb *climb, const double *values) {
+    uint64_t hash = individual_hash(&climb->nursery->problem->spec->space, values);
+    bool met = climb->met[hash % MET_SLOTS] == hash;
+    climb->met[hash % MET_SLOTS] = hash;
+    return met;
+}
+
 // Takes the best of some changes, if it is a gain.
 static void climb_once(Climb *climb, int tries) {
     const Nursery *nursery = climb->nursery;
     bool gained = false;
     for (int i = 0; i < tries; i++) {
         vary(climb, memcpy(climb->candidate, climb->here, climb->size));
+        if (met_before(climb, climb->candidate))
+            continue;
         double breach = outlook_breach(nursery->problem->objective, climb->candidate);
         if (breach > fmax(climb->promise.breach, climb->child_promise.breach) ||
             !space_allows(&nursery->problem->spec->space, climb->candidate))
@@ -173,6 +186,7 @@ static Climb climb_new(const Nursery *nursery, const Generation *generation, Rng
 static bool climb_up(Climb *climb, int rounds, int effort) {
     const Nursery *nursery = climb->nursery;
     climb->child_promise = hopeless;
+    memset(climb->met, 0, sizeof climb->met);
     climb->promise = judge(climb, climb->here, outlook_breach(nursery->problem->objective, climb->here),
                            surrogate_move(nursery->surrogate, climb->here));
     for (int round = 0; round < rounds; round++)

@@ -87,7 +87,7 @@ static bool landscapes(void) {
             printf("%-6s %-6s %3d parameters: guided closes %3.0f%% of the gap, ga %3.0f%%, ga with scaled "
                    "mutation %3.0f%%\n",
                    names[i][0], names[i][1], sizes[j], 100 * guided, 100 * plain, 100 * scaled);
-            met &= guided > plain;
+            met &= guided > plain || guided == 1; // nothing beats the best
         }
     }
     return met;
