@@ -24,7 +24,7 @@ class Farm(Case):
         self.assertNotIn("Camping works", self.output("check", CONFIGS / "kankeri-evolved.json", *SMALL))
 
     def test_a_level_search_improves_on_the_default(self) -> None:
-        run = self.result("run", CONFIGS / "kankeri.json", *SMALL, "--budget", 3000, "--set", "measure.games=20",
+        run = self.result("run", CONFIGS / "kankeri.json", *SMALL, "--budget", 8000, "--set", "measure.games=150",
                           "-j", 1)
         self.assertGreater(run["improvement"]["low"], 0)
 
