@@ -58,7 +58,7 @@ HOT bool field_has(const Field *field, int cell) {
 }
 #endif
 
-enum { CELL_WORDS = sizeof(Cells) / sizeof(uint64_t) };
+enum { CELL_WORDS = sizeof(Cells) / 8 };
 
 typedef union {
     Cells cells;

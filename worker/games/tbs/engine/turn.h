@@ -6,19 +6,19 @@
 
 #include "worker/games/tbs/engine/slots.h"
 
-typedef struct {
-
-    Cells reach[TBS_ARMY];
-    Probe probe;
-    uint64_t distant[TBS_ARMY * SLOT_COUNT / 64];  // each ready unit's slots within reach, taken or not
-    uint64_t standing[TBS_ARMY * SLOT_COUNT / 64]; // and the attacks that it can make without moving
-    Slots held[TBS_ARMY];                          // the slots that each unit stands on
-    Slots taken;                                   // all of those together
-} Turn;
-
+// An attack set has bit unit * SLOT_COUNT + slot for each attack, which is the standard order.
 enum { ATTACK_WORDS = TBS_ARMY * SLOT_COUNT / 64 };
 
-// All of a side's attacks: bit unit * SLOT_COUNT + slot, which is the standard order.
+typedef struct {
+    Cells reach[TBS_ARMY];
+    Probe probe;
+    uint64_t distant[ATTACK_WORDS];  // each ready unit's slots within reach, taken or not
+    uint64_t standing[ATTACK_WORDS]; // and the attacks that it can make without moving
+    Slots held[TBS_ARMY];            // the slots that each unit stands on
+    Slots taken;                     // all of those together
+} Turn;
+
+// All of a side's legal attacks.
 typedef struct {
     uint64_t word[ATTACK_WORDS];
     int length; // of the words in use
