@@ -19,7 +19,12 @@
 
 #define ARGUMENTS_VARIABLE "PLAYFARM_ARGUMENTS"
 
-enum { START_SECONDS = 120, LEAVE_MILLISECONDS = 1500, MPIRUN_GRACE_MILLISECONDS = 6000 };
+enum {
+    START_SECONDS = 120,
+    STRAGGLER_SECONDS = 10,
+    LEAVE_MILLISECONDS = 1500,
+    MPIRUN_GRACE_MILLISECONDS = 6000
+};
 enum { POLL_SIGNALS, POLL_LISTENER, POLL_RANKS };
 
 // Go on without a lost rank; use shared memory alone, which also starts fastest; deliver frames eagerly.
@@ -189,10 +194,20 @@ static void hear_rank(Launch *launch, int index) {
     }
 }
 
+static int patience_milliseconds(const Launch *launch) {
+    if (launch->status >= 0)
+        return LEAVE_MILLISECONDS;
+    if (launch->started)
+        return -1;
+    // Ranks start together, so one that is missing long after the others was killed before it could connect.
+    bool straggler = launch->connected > 0 && launch->connected < launch->rank_count;
+    return 1000 * (straggler ? STRAGGLER_SECONDS : START_SECONDS);
+}
+
 static void watch(Launch *launch) {
     while (!launch->ending && (launch->status < 0 || launch->finished < launch->rank_count)) {
-        int patience = launch->status >= 0 ? LEAVE_MILLISECONDS : launch->started ? -1 : START_SECONDS * 1000;
-        if (poll(launch->polled, POLL_RANKS + launch->connected, patience) == 0) {
+
+        if (poll(launch->polled, POLL_RANKS + launch->connected, patience_milliseconds(launch)) == 0) {
             end_with_log(launch, "MPI did not start");
             return;
         }

@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(GError) reply_error = NULL;
     g_autoptr(GError) result_error = NULL;
     GameJob job = {.values = game.spec.space.original, .games = {.count = 2}, .tally = tally};
-    protocol_take_reply(game.state, text, 1, &job, &reply_error);
+    protocol_take_replies(game.state, text, 1, (GameJob[]){job, job}, 2, &reply_error);
     job.games.count = 1;
     protocol_take_result(game.state, text, &job, &result_error);
     game_clear(&game);
