@@ -247,7 +247,9 @@ double link_silence(Link *link, int peer) {
 }
 
 void link_back_off(gint64 waiting_since) {
-    const gint64 spin = 40;
+    // Longer than the shortest sleep really lasts, or two ranks that trade quick messages keep each other
+    // asleep.
+    const gint64 spin = 150;
     const gint64 longest_sleep = 2000; // microseconds
     gint64 waited = g_get_monotonic_time() - waiting_since;
     if (waited < spin)

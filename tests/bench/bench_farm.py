@@ -2,13 +2,14 @@
 
 import json
 import re
+import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from harness import CONFIGS, Json
+from harness import CONFIGS, Json, playfarm
 from jobs import Job, rows, sleepy_config
 
 TICKS_A_SECOND = 100
@@ -17,7 +18,7 @@ TICKS_A_SECOND = 100
 class Watched:
     """A finished job, with the CPU time and peak memory that each rank had when last seen."""
 
-    def __init__(self, folder: Path, *arguments: object) -> None:
+    def __init__(self, folder: Path, *arguments: object, interval: float = 0.02) -> None:
         self.cpu_seconds: dict[int, float] = {}
         self.megabytes: dict[int, float] = {}
         start = time.monotonic()
@@ -31,7 +32,8 @@ class Watched:
                     self.megabytes[rank] = int(peak[0]) / 1024
                     fields = Path(f"/proc/{pid}/stat").read_text().split()
                     self.cpu_seconds[rank] = (int(fields[13]) + int(fields[14])) / TICKS_A_SECOND
-            time.sleep(0.02 if len(ranks) < 10 else 1)
+            with suppress(subprocess.TimeoutExpired):
+                job.process.wait(interval)
         self.seconds = time.monotonic() - start
         assert job.finish() == 0, job.said()
         self.result: Json = json.loads(job.output.read_bytes())
@@ -64,17 +66,21 @@ def master_cost(folder: Path, population: int, workers: int) -> bool:
 def busy_share(folder: Path) -> bool:
     config = sleepy_config(0.002, generations=10, population=20, games=150)
     config["game"]["cost_spread"] = 10
-    share = Watched(folder, "run", write(folder, config), "--db", "bench.db", "-j", 63).result["timing"]["busy_share"]
+    run = Watched(folder, "run", write(folder, config), "--db", "bench.db", "-j", 63, interval=1)
+    share = run.result["timing"]["busy_share"]
     return judge("64 ranks, population 20: workers busy", 100 * share, "%", share >= 0.9)
 
 
 def scaling(folder: Path) -> bool:
-    command = ("simulate", CONFIGS / "cards.json", "--games", 700_000)
-    one, two = (Watched(folder, *command, "-j", workers) for workers in (1, 2))
-    print(f"simulate: {one.seconds:.1f} s with -j 1, {two.seconds:.1f} s with -j 2, of which the master's CPU "
-          f"{two.cpu_seconds[0]:.2f} s")
-    memory = max(two.megabytes.values())
-    return all([judge("-j 2 against -j 1", one.seconds / two.seconds, "times", one.seconds >= 1.9 * two.seconds),
+    command = ("simulate", CONFIGS / "cards.json", "--json")
+    seconds = []
+    for workers in (1, 2):  # not watched, which would take CPU from the second worker
+        start = time.monotonic()
+        busy = json.loads(playfarm(*command, "--games", 700_000, "-j", workers).stdout)["timing"]["busy_seconds"]
+        seconds.append(time.monotonic() - start)
+        print(f"simulate -j {workers}: {seconds[-1]:.2f} s, and {busy:.2f} s in games")
+    memory = max(Watched(folder, *command, "--games", 50_000, "-j", 2).megabytes.values())
+    return all([judge("-j 2 against -j 1", seconds[0] / seconds[1], "times", seconds[0] >= 1.9 * seconds[1]),
                 judge("largest rank", memory, "MB", memory < 50)])
 
 
