@@ -246,6 +246,19 @@ static void endless_triggers_stop(void **state) {
     assert_int_equal(duel->table.fuel, 0);
 }
 
+// Each new minion stands to the right of the last, and the oldest leaves.
+static void a_row_keeps_its_order_through_any_number_of_summonings(void **state) {
+    Duel *duel = duel_of(state);
+    int row[3] = {put(duel, "Ox"), put(duel, "Ox")};
+    for (int i = 0; i < 2 * STAT_LIMIT; i++) {
+        row[2] = put(duel, "Ox");
+        assert_int_equal(neighbours(&duel->board, row[1]), 1U << row[0] | 1U << row[2]);
+        play(duel, "Kill", row[0]);
+        row[0] = row[1];
+        row[1] = row[2];
+    }
+}
+
 static void killing_both_heroes_is_a_draw(void **state) {
     Duel *duel = duel_of(state);
     put(duel, "Doom");
@@ -287,6 +300,7 @@ int main(void) {
         cmocka_unit_test(conditions_and_amounts_read_the_board),
         cmocka_unit_test(random_targets_differ),
         cmocka_unit_test(endless_triggers_stop),
+        cmocka_unit_test(a_row_keeps_its_order_through_any_number_of_summonings),
         cmocka_unit_test(killing_both_heroes_is_a_draw),
     };
     return cmocka_run_group_tests(tests, open_duel, close_duel);

@@ -96,7 +96,7 @@ static bool cards_narrate(void *table, GameRange games, const char *format G_GNU
 const GameType cards_game = {
     .name = "cards",
     .summary = "a collectible card game in the manner of HearthStone: balance cards, or build decks",
-    .rules_version = 1,
+    .rules_version = 2,
     .settings = card_game_fields,
     .commands = card_commands,
     .open = cards_open,

@@ -11,10 +11,11 @@ typedef struct {
     const Match *match;
     Rng *draws[2]; // by seat
     Rng *chance;
-    Record *record; // nULL in a search
-    unsigned rolls; // counts random choices, so that the search can tell which actions involve chance
-    unsigned fired; // likewise for triggers
-    int fuel;       // the triggers that the present action may still set off
+    Record *record;  // nULL in a search
+    unsigned rolls;  // counts random choices, so that the search can tell which actions involve chance
+    unsigned fired;  // likewise for triggers
+    unsigned effort; // counts actions tried, effects, hits and draws, so that thinking can be cut short
+    int fuel;        // the triggers that the present action may still set off
     int nesting;
     uint8_t decks[2][DECK_LIMIT]; // from Hand.drawn on, the cards that are left, in no order
 } Table;
@@ -169,11 +170,20 @@ INLINE void activate(Board *board, int lane, const MatchCard *card) {
     board->auras_stale = true;
 }
 
+// Takes the gaps out of a side's places, which would otherwise rise with every summoning.
+OUTLINE void close_up_row(Board *board, Group row) {
+    Lanes old = board->place;
+    EACH_BIT (lane, row)
+        board->place[lane] = (int16_t)count_of(row & group_of(greater(splat(old[lane]), old)));
+}
+
 // Finds a lane for a minion to the right of `after`, on a side that has room. Lanes fill from the top, so
 // that their order is usually that of a row whose newest minion stands on the left.
 INLINE int make_room(Board *board, int after) {
     Group side = lanes_on(side_of(after));
     int lane = last_of(side & ~board->present);
+    if (RICH && (side & board->present & group_of(greater(board->place, splat(STAT_LIMIT - 1)))))
+        close_up_row(board, side & board->present);
     Lanes left = splat(board->place[after]);
     Lanes moved = greater(board->place, left) & lanes_of(side & board->present);
     increase(&board->place, -moved);

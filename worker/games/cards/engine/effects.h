@@ -177,8 +177,9 @@ INLINE void affect_player(Board *board, Table *table, const Effect *effect, cons
             add_to_hand(hand, match, effect->cards[i], false);
         break;
     case VERB_COPY:
-        for (; amount > 0 && cards_held(other); amount--)
-            add_to_hand(hand, match, (uint8_t)other->cards[random_member(table, cards_held(other))], false);
+        for (bool room = true; amount > 0 && room && cards_held(other); amount--)
+            room = add_to_hand(hand, match, (uint8_t)other->cards[random_member(table, cards_held(other))],
+                               false);
         break;
     case VERB_DISCARD:
         for (; amount > 0 && cards_held(hand); amount--)
@@ -260,6 +261,7 @@ INLINE void scatter_damage(Board *board, Table *table, Group targets, int hits, 
         targets &= board->present & (~dying(board) | HEROES);
         if (!targets)
             break;
+        table->effort++;
         deal_damage(board, table, 1U << random_member(table, targets), 1, source);
     }
 }
@@ -273,6 +275,7 @@ INLINE void apply_verb(Board *board, Table *table, const Effect *effect, const C
         int health = amount_of(board, table->match, &effect->second, cause);
         buff(board, lanes_of(targets) & splat(amount), lanes_of(targets) & splat(health));
     } else if (effect->verb == VERB_DRAW) {
+        table->effort += (unsigned)amount;
         EACH_BIT (hero, targets)
             for (int i = 0; i < amount; i++)
                 draw_card(board, table, side_of(hero));
@@ -304,6 +307,7 @@ INLINE void run_effect(Board *board, Table *table, const Effect *effect, const C
             return;
     }
     int times = effect->times;
+    table->effort += (unsigned)times;
     do {
         Group targets = select_group(board, table->match, &effect->target, cause);
         if (effect->random)
@@ -353,7 +357,7 @@ OUTLINE void run_triggers(Board *board, Table *table, const Occasion *occasion, 
 // `hosts` is the board on which to look for triggers: `board`, or how it stood before some deaths.
 OUTLINE void notify(Board *board, Table *table, const Board *hosts, Event event, int subject, int it) {
     const Match *match = table->match;
-    if (table->nesting >= TRIGGER_NESTING)
+    if (table->nesting >= TRIGGER_NESTING || table->fuel <= 0)
         return;
     table->nesting++;
     EACH_BIT (host, group_with(hosts->listens, 1 << event)) {

@@ -46,7 +46,7 @@ void PLAY_GAME(const Match *match, const Dice *dice, const Spectator *spectator,
     table.draws[1] = &own.decks[1];
     table.chance = &own.chance;
     table.record = record;
-    table.rolls = table.fired = 0;
+    table.rolls = table.fired = table.effort = 0;
     table.nesting = 0;
     set_up(&board, &table, dice->starter);
     for (;;) {

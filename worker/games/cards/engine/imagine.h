@@ -7,7 +7,7 @@ INLINE void imagine_table(Table *imagined, const Table *real, Rng *rng) {
     imagined->match = real->match;
     imagined->draws[0] = imagined->draws[1] = imagined->chance = rng;
     imagined->record = NULL;
-    imagined->rolls = imagined->fired = 0;
+    imagined->rolls = imagined->fired = imagined->effort = 0;
     imagined->nesting = 0;
     memcpy(imagined->decks, real->decks, sizeof imagined->decks);
 }

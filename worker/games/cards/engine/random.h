@@ -43,6 +43,9 @@ INLINE Action random_action(const Board *board, const Match *match, Rng *rng) {
     return end_action();
 }
 
+// A game that has taken this much of Table.effort is caught in a loop, and counts as drawn.
+enum { PLAYOUT_EFFORT = 10000 };
+
 // Plays on at random after `action`. Gives the mover 2 for a win and 1 for a draw.
 OUTLINE int play_out(Board *board, Table *table, Action action, int turns_left) {
     int seat = board->mover;
@@ -57,6 +60,8 @@ OUTLINE int play_out(Board *board, Table *table, Action action, int turns_left) 
         }
         if (board->fallen)
             break;
+        if (++table->effort > PLAYOUT_EFFORT)
+            return 1;
         action = actions < ACTION_LIMIT ? random_action(board, table->match, table->chance) : end_action();
     }
     if (board->fallen == HEROES)

@@ -18,6 +18,8 @@
 #include <glib.h>
 
 enum { SEARCH_DEPTH = 3, SAMPLE_LIMIT = 4 };
+// Only a card set that loops comes near this much of Table.effort for one decision.
+enum { SEARCH_EFFORT = 1 << 19 };
 
 typedef struct {
     Action actions[SEARCH_DEPTH];
@@ -43,6 +45,11 @@ typedef struct {
 OUTLINE void explore_second(Search *search, const Board *board, Route route, const Covered *covered);
 OUTLINE void explore_third(Search *search, const Board *board, Route route);
 
+// Third actions are the first to be given up, and first actions the last.
+INLINE bool can_afford(const Search *search, int ply) {
+    return search->table.effort < (unsigned)(SEARCH_EFFORT - ply * (SEARCH_EFFORT / 4));
+}
+
 INLINE void offer_line(Search *search, int32_t score, int length, Route route) {
     if (score <= search->best.score)
         return;
@@ -65,7 +72,7 @@ OUTLINE int aim_battlecry(Search *search, const Board *board, Action action, con
     int32_t best_score = INT32_MIN;
     if (count_of(choices) == 1)
         return best;
-    while (choices) {
+    while (choices && can_afford(search, 0)) {
         Group twins = take_twins(board, search->table.match, &choices);
         int target = first_of(twins);
         EACH_BIT (twin, twins)
@@ -99,6 +106,9 @@ INLINE void try_action(Search *search, const Board *board, int ply, Action actio
                        Route route, const Covered *tried) {
     Table *table = &search->table;
     int samples = CLAMP(route.paths, 1, SAMPLE_LIMIT);
+    if (!can_afford(search, ply))
+        return;
+    table->effort++;
     search->path[ply] = action;
     for (bool chance = true; chance && samples > 0 && search->best.score < SCORE_WIN; samples--) {
         unsigned rolls = table->rolls;
