@@ -46,6 +46,7 @@ static void a_map_reads_the_same_however_it_was_saved(G_GNUC_UNUSED void **state
         {"UNIT[", "unit ["},
         {"];SIZEY", "]SIZEY"},
         {"SIZEX[5]", "SIZEX[9];NEW[1];stray text;SIZEX[5]"},
+        {"UNIT[3", "# blue\n// infantry\nUNIT[3"},
         {"4,1]", "4,-7]"},
         {"6,4,0];\n", "6,4]"},
     };
@@ -68,6 +69,8 @@ static void a_map_that_cannot_be_played_is_refused_with_the_place(G_GNUC_UNUSED 
         {"3,2,inf", "4,2,inf", "my.tbsmap:5: the unit's x is \"4\""},
         {"infantry,1", "infantry,0", "no blue UNIT"},
         {"0];\nUNIT", "0]\nUNIT", "my.tbsmap:5: a ; is missing"},
+        {"UNIT[3", "// UNIT[3", "my.tbsmap:5: a map has no comments"},
+        {"UNIT[3", "UNTI[3", "my.tbsmap:5: unknown key \"UNTI\"; did you mean \"UNIT\""},
         {"4,1];", "4,1;", "my.tbsmap:5: UNIT[ has no closing ]"},
         {"1,3,2", "1,7,2", "my.tbsmap:7: the terrain at (2,1) is \"7\""},
         {"3,2,0]", "3,2,1]", "my.tbsmap:7: the terrain at (4,1) is plain, but the outermost ring"},

@@ -92,6 +92,18 @@ static void the_largest_armies_play_on_the_largest_board(G_GNUC_UNUSED void **st
     assert_builds_agree(&map, (TbsPlayer){TBS_MCTS, 1});
 }
 
+// Neither army can move, or reach the other: the walls leave each unit its own cell.
+static void a_siege_ends_at_the_longest_turn_limit(G_GNUC_UNUSED void **state) {
+    TbsMap map = {.width = 8, .height = 1, .turn_limit = TBS_MAX_TURNS, .unit_count = 2};
+    map.units[0] = (TbsUnit){1, 1, TBS_CANNON, TBS_RED, TBS_MAX_HP};
+    map.units[1] = (TbsUnit){8, 1, TBS_FIGHTER, TBS_BLUE, 1};
+    for (int kind = 0; kind < TBS_PLAYERS; kind++) {
+        TbsPlayer player = {players[kind].kind, MIN(players[kind].simulations, 2)};
+        g_autoptr(GArray) played = play_checked(tbs_engine(&map, 0), &map, player);
+        assert_int_equal(played->len, TBS_MAX_TURNS);
+    }
+}
+
 // The cannon must clear the corridor before the panzer can get to the last enemy.
 static void mcts_finds_a_win_that_depends_on_the_order_of_attacks(G_GNUC_UNUSED void **state) {
     TbsMap map = {.width = 6, .height = 1, .turn_limit = 1, .threshold = 100, .unit_count = 4};
@@ -243,6 +255,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_build_plays_the_same_legal_games),
         cmocka_unit_test(the_largest_armies_play_on_the_largest_board),
+        cmocka_unit_test(a_siege_ends_at_the_longest_turn_limit),
         cmocka_unit_test(mcts_finds_a_win_that_depends_on_the_order_of_attacks),
         cmocka_unit_test(military_out_of_reach_takes_the_first_of_equal_moves),
         cmocka_unit_test(disturbances_are_one_step_and_one_hp),

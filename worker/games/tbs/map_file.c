@@ -10,8 +10,8 @@
 enum { KEY_WIDTH, KEY_HEIGHT, KEY_LIMIT, KEY_THRESHOLD, KEY_UNIT, KEY_ROW, KEY_AUTHOR, KEY_COMMENT, KEYS };
 enum { NUMBER_KEYS = KEY_UNIT, MOST_ROWS = TBS_MAX_SIZE + 2, LONGEST_VALUE = 40 };
 
-static const char *const keys[KEYS] = {"SIZEX", "SIZEY", "TURNLIMIT", "HPTHRESHOLD",
-                                       "UNIT",  "MAP",   "AUTHOR",    "MAPCOM"};
+static const char *const keys[KEYS + 1] = {"SIZEX", "SIZEY",  "TURNLIMIT", "HPTHRESHOLD", "UNIT",
+                                           "MAP",   "AUTHOR", "MAPCOM",    NULL};
 
 // The values of the items, which may come in any order.
 typedef struct {
@@ -47,17 +47,39 @@ static TbsSpan trim(const Input *input, TbsSpan span) {
     return span;
 }
 
-// The key that a span ends with, in any letter case, or KEYS.
-static int key_of(const Input *input, TbsSpan span) {
+static TbsSpan last_word(const Input *input, TbsSpan span) {
     span = trim(input, span);
     size_t start = span.end;
     while (start > span.start && g_ascii_isalpha(input->bytes[start - 1]))
         start--;
-    int key = 0;
-    while (key < KEYS && (strlen(keys[key]) != span.end - start ||
-                          g_ascii_strncasecmp(keys[key], input->bytes + start, span.end - start) != 0))
-        key++;
-    return key;
+    return (TbsSpan){start, span.end};
+}
+
+// The start of a value as valid text, without line breaks, which mean nothing anywhere in a file.
+static char *text_of(const Input *input, TbsSpan span) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = span.start; i < span.end && text->len < LONGEST_VALUE; i++)
+        if (input->bytes[i] != '\n' && input->bytes[i] != '\r')
+            g_string_append_c(text, input->bytes[i]);
+    return g_utf8_make_valid(text->str, -1);
+}
+
+// Other keys are skipped, as in TUBSTAP, but a unit or a row must not be lost to a slip of the finger.
+static bool check_other_key(const Input *input, const char *name, size_t open, GError **error) {
+    const char *value = input->bytes + open + 1;
+    if (value[strspn(value, "0123456789 ")] != ',')
+        return true;
+    g_autofree char *suggestion = text_suggest(name, (const char *[]){keys[KEY_UNIT], keys[KEY_ROW], NULL});
+    return !g_str_has_suffix(suggestion, "?") ||
+           fail_at(input, ((TbsSpan){open, open}), error, "unknown key \"%s\"; %s", name, suggestion);
+}
+
+// Whether `#` or `//` stands in `span`, on its last line.
+static bool ends_in_comment(const Input *input, TbsSpan span) {
+    for (size_t i = span.end; i > span.start && !strchr("\r\n", input->bytes[i - 1]); i--)
+        if (input->bytes[i - 1] == '#' || g_str_has_prefix(input->bytes + i - 1, "//"))
+            return true;
+    return false;
 }
 
 static bool keep_item(Items *items, int key, TbsSpan value, GError **error) {
@@ -79,11 +101,20 @@ static bool read_piece(Items *items, TbsSpan piece, GError **error) {
     const Input *input = items->input;
     bool seen[KEYS] = {0};
     for (size_t open = 0; (open = find_byte(input, piece.start, piece.end, '[')) < piece.end;) {
-        int key = key_of(input, (TbsSpan){piece.start, open});
-        TbsSpan value = {open + 1, find_byte(input, open, piece.end, ']')};
-        piece.start = key == KEYS ? open + 1 : value.end;
-        if (key >= KEY_AUTHOR)
+        TbsSpan lead = {piece.start, open};
+        g_autofree char *name = text_of(input, last_word(input, lead));
+        int key = text_find(name, keys);
+        if (key < 0 && !check_other_key(input, name, open, error))
+            return false;
+        TbsSpan value = {open + 1, key < 0 ? open + 1 : find_byte(input, open, piece.end, ']')};
+        piece.start = value.end;
+        if (key < 0 || key >= KEY_AUTHOR)
             continue;
+        if (ends_in_comment(input, lead))
+            return fail_at(
+                input, value, error,
+                "a map has no comments, so TUBSTAP would read this %s; delete it or the comment mark",
+                keys[key]);
         if (value.end == piece.end)
             return fail_at(input, value, error, "%s[ has no closing ]", keys[key]);
         // TUBSTAP would silently drop the second, and so play another map than its author meant.
@@ -113,15 +144,6 @@ static bool read_items(Items *items, GError **error) {
             return fail_input(error, "%s: %s[...] is missing; is this a .tbsmap file?", input->path,
                               keys[key]);
     return true;
-}
-
-// The start of a value as valid text, without line breaks, which mean nothing anywhere in a file.
-static char *text_of(const Input *input, TbsSpan span) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = span.start; i < span.end && text->len < LONGEST_VALUE; i++)
-        if (input->bytes[i] != '\n' && input->bytes[i] != '\r')
-            g_string_append_c(text, input->bytes[i]);
-    return g_utf8_make_valid(text->str, -1);
 }
 
 static bool read_number(const Input *input, TbsSpan span, const char *what, int low, int high, int *out,
