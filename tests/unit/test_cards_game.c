@@ -1,6 +1,7 @@
 // The card game through the game interface: files, parameters, exports, decks as genomes, and random card
 // sets.
 #include "tests/support/cards_support.h"
+#include "worker/games/cards/card_game.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -127,7 +128,7 @@ static void an_export_changes_only_the_patched_bytes(void **state) {
     const char *sheet =
         "\xef\xbb\xbfMy cards;;\r\n\r\nArt;NAME;Type;Cost;Effects;Deck A;deck: B\r\n"
         "\"a;\"\"b\"\"\";嵐;Spell; \"%d\";\"receive [\"\"X\"\"];\r\ndamage +%d enemy hero\";2,0;1\r\n"
-        ";;;;\r\n=1+1;\"\"\"X\"\"\";spell;1,00;draw 1;;%d";
+        ";Total;;;;2;1\r\n;;;;\r\n=1+1;\"\"\"X\"\"\";spell;1,00;draw 1;;%d";
     const char *json =
         "{\"cards\": [{\"name\": \"嵐\", \"type\": \"spell\", \"cost\": %d, \"effects\": [\"receive "
         "[\\ud83d\\ude00\\u00e9];\\ndamage %d enemy hero\"]}, {\"name\": \"😀é\", \"type\": \"spell\", "
@@ -162,6 +163,8 @@ static void bad_rows_are_refused_with_their_cause(void **state) {
         {"Bolt,spell,1,,,,damage 1 enemy hero otherwise,1,", "must follow"},
         {"Bolt,spell,1,,,,turn ends: draw 1,1,", "only minions and weapons"},
         {"Bolt,spell,1,,,,summon [Oxx],1,", "did you mean \"Ox\"?"},
+        {"Bolt,spell,1,,,,receive random [Ox] [Bolt],1,", "only \"summon\" picks among cards"},
+        {"Bolt,spell,1,,,,summon 2 random [Ox],1,", "only \"summon\" picks among cards"},
         {"Bolt,spell,1,,,,equip [Ox],1,", "where a weapon is needed"},
         {"Bolt,spell,1,,,,,1,", "needs an effect"},
         {"Bolt,spell,1,,,,draw 1, then win,1,1", "more cells than there are headings"},
@@ -206,6 +209,51 @@ static void a_metastone_card_that_we_lack_is_refused_only_when_needed(void **sta
     assert_null(rig_try(&cards_game, pooled, &error));
     assert_non_null(strstr(error->message, "cannot play spell_odd"));
     assert_refused(&error, "lacks OddSpell");
+}
+
+static Rig *try_metastone_file(void **state, const char *name, const char *text, GError **error) {
+    g_autoptr(Rig) rig =
+        rig_open(&cards_game, "{\"cards\": \"cards/metastone/cards\", \"decks\": \"cards/metastone/decks\"}");
+    g_autoptr(GPtrArray) outputs = export_of(rig, rig->game.spec.space.original);
+    g_autofree char *folder = scratch(state, "typed é");
+    g_autofree char *path = g_build_filename(folder, "cards", name, NULL);
+    g_autofree char *settings =
+        g_strdup_printf("{\"cards\": \"%1$s/cards\", \"decks\": \"%1$s/decks\"}", folder);
+    assert_true(outputs_write(outputs, folder, true, NULL) && g_file_set_contents(path, text, -1, NULL));
+    return rig_try(&cards_game, settings, error);
+}
+
+static void a_metastone_card_reads_however_it_is_typed(void **state) {
+    GError *error = NULL;
+    g_autoptr(Rig) rig = try_metastone_file(
+        state, "minion_barge_ox.json",
+        "{\"comment\": \"x\", \"Type\": \"minion\", \"basemanacost\": 3.0, \"BaseAttack\": 1, \"baseHP\": 1, "
+        "\"rarity\": \"Legendary\", \"attributes\": {\"taunt\": \"true\", \"spell_damage\": 2}}",
+        &error);
+    assert_no_error(error);
+    const CardSet *set = ((const CardGame *)rig->game.state)->set;
+    const Entry *ox = entry_at(set, card_set_find_card(set, "minion_barge_ox", NULL));
+    assert_true(ox->unique && ox->card.traits == TRAIT_TAUNT && ox->card.spell_damage == 2);
+    assert_null(try_metastone_file(state, "hero_kiln_warden.json", "{\"type\": \"HERO\",}", &error));
+    assert_refused(&error, "remove the trailing comma");
+}
+
+static void a_deck_s_weights_override_those_for_all(void **state G_GNUC_UNUSED) {
+    g_autoptr(Rig) rig =
+        rig_open(&cards_game,
+                 "{%s, \"weights\": {\"atk\": {\"card\": 9}, \"*\": {\"card\": 1, \"health\": 2}}}", thesis);
+    const CardGame *game = rig->game.state;
+    const double *weights = lineup_at(game, card_set_find_deck(game->set, "ATK", NULL))->weights;
+    assert_true(weights[WEIGHT_CARD] == 9 && weights[WEIGHT_HEALTH] == 2);
+}
+
+static void a_new_deck_takes_the_line_ends_of_its_file(void **state) {
+    const char *text = "{\"cards\": [{\"name\": \"Ox\", \"type\": \"minion\", \"cost\": 1, \"attack\": 1, "
+                       "\"health\": 1}],\r\n"
+                       "\"decks\": [{\"name\": \"A\", \"cards\": {\"Ox\": 2}}]}";
+    g_autoptr(Rig) rig = try_file(state, "a.json", text, ", \"build\": {}", NULL);
+    g_autoptr(GPtrArray) outputs = export_of(rig, rig->game.spec.space.original);
+    assert_non_null(strstr(((Output *)outputs->pdata[0])->bytes->str, "}},\r\n    {\"name\": \"new\""));
 }
 
 static void built_decks_are_legal(void **state G_GNUC_UNUSED) {
@@ -261,6 +309,20 @@ static void figures_show_what_was_measured(void **state G_GNUC_UNUSED) {
     assert_true(g_array_index(matrix->numbers, double, 2) == rig_metric(rig, tally, "SPL-ATK.loss_rate"));
     assert_string_equal(((const Figure *)figures->pdata[2])->texts->pdata[0], "Unlucky Accident");
     assert_string_equal(((const Figure *)figures->pdata[3])->texts->pdata[0], "Storm");
+}
+
+static void a_card_is_listed_once_for_its_deck(void **state G_GNUC_UNUSED) {
+    g_autoptr(Rig) rig = rig_open(&cards_game, "{\"cards\": \"cards/fenland.csv\", \"player\": \"random\"}");
+    g_autofree int64_t *tally = rig_play(rig, NULL, -1, 1, affordable(100));
+    g_autoptr(GPtrArray) figures = figures_new();
+    cards_game.figures(rig->game.state, &rig->game.spec, &(Measured){rig->game.spec.space.original, tally},
+                       NULL, figures);
+    const Figure *unused = figures->pdata[2];
+    g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    char **cells = (char **)unused->texts->pdata;
+    for (guint i = 0; i < unused->texts->len; i += 4)
+        assert_true(g_hash_table_add(rows, g_strconcat(cells[i], "/", cells[i + 1], NULL)));
+    assert_true(g_hash_table_size(rows) >= 5);
 }
 
 static const char *one_of(Rng *rng, const char *const *choices) {
@@ -366,6 +428,25 @@ static void any_legal_card_set_plays_to_an_end(void **state) {
     }
 }
 
+// Each deck loops, or takes numbers to their limits. A player that thought on without a bound would take
+// hours.
+static void endless_decks_play_to_an_end(void **state G_GNUC_UNUSED) {
+    static const char *const decks[] = {"Draws", "Hits", "Copies", "Deaths", "Echoes", "Choices", "Numbers"};
+    static const char *const players[] = {"value", "random", "flat-mc"};
+    for (size_t i = 0; i < G_N_ELEMENTS(decks) * G_N_ELEMENTS(players); i++) {
+        const char *player = players[i % G_N_ELEMENTS(players)];
+        int turns = g_str_equal(player, "random") ? affordable(48) : 1;
+        g_autoptr(Rig) rig = rig_open(
+            &cards_game,
+            "{\"cards\": \"../tests/data/cards-endless.csv\", \"matchups\": [[\"%1$s\", \"%1$s\"]], "
+            "\"player\": \"%2$s\", \"playouts\": 1, \"rules\": {\"health\": 999, \"first_hand\": 13, "
+            "\"hand_limit\": 14, \"turn_limit\": %3$d}}",
+            decks[i / G_N_ELEMENTS(players)], player, turns);
+        g_autofree int64_t *tally = rig_play(rig, NULL, 0, 1, 1);
+        assert_int_equal(tally[TALLY_WINS] + tally[TALLY_LOSSES] + tally[TALLY_DRAWS], 1);
+    }
+}
+
 static int make_scratch(void **state) {
     *state = g_dir_make_tmp("playfarm-cards-XXXXXX", NULL);
     return !*state;
@@ -396,10 +477,15 @@ int main(void) {
         cmocka_unit_test(an_export_changes_only_the_patched_bytes),
         cmocka_unit_test(bad_rows_are_refused_with_their_cause),
         cmocka_unit_test(a_metastone_card_that_we_lack_is_refused_only_when_needed),
+        cmocka_unit_test(a_metastone_card_reads_however_it_is_typed),
+        cmocka_unit_test(a_deck_s_weights_override_those_for_all),
+        cmocka_unit_test(a_new_deck_takes_the_line_ends_of_its_file),
         cmocka_unit_test(built_decks_are_legal),
         cmocka_unit_test(narration_tells_the_game_that_is_counted),
         cmocka_unit_test(figures_show_what_was_measured),
+        cmocka_unit_test(a_card_is_listed_once_for_its_deck),
         cmocka_unit_test(any_legal_card_set_plays_to_an_end),
+        cmocka_unit_test(endless_decks_play_to_an_end),
     };
     return cmocka_run_group_tests(tests, make_scratch, remove_scratch);
 }

@@ -2,6 +2,8 @@
 
 #include "common/text.h"
 
+#include <string.h>
+
 static void entry_clear(void *data) {
     Entry *entry = data;
     g_free(entry->card.effects);
@@ -243,6 +245,9 @@ void edits_splice(Edits *edits, const Site *site, const char *text) {
     GArray *splices = g_hash_table_lookup(edits->splices, site->file);
     if (!splices)
         g_hash_table_insert(edits->splices, (Input *)site->file, splices = splices_new());
-    splices_add(splices, site->start, site->end, "%s%s%s", site->before ? site->before : "", text,
+    g_autoptr(GString) lines = g_string_new(text);
+    if (strchr(text, '\n') && strstr(site->file->bytes, "\r\n"))
+        g_string_replace(lines, "\n", "\r\n", 0);
+    splices_add(splices, site->start, site->end, "%s%s%s", site->before ? site->before : "", lines->str,
                 site->after ? site->after : "");
 }

@@ -133,4 +133,5 @@ bool card_set_close_over(const CardSet *set, GArray *cards, GError **error);
 int knob_value(const Knob *knob, const Card *card);
 void knob_set(const Knob *knob, Card *card, int value);
 Site site_of_json(const Input *file, const Json *value);
+// Line breaks in `text` become those of the file.
 void edits_splice(Edits *edits, const Site *site, const char *text);

@@ -111,10 +111,11 @@ static void draw_lengths(const Exhibit *exhibit, GPtrArray *figures) {
     }
 }
 
-// A card of one deck in one scenario.
+// A card of one deck, in the scenario where it is worst.
 typedef struct {
     int scenario, seat, line;
     double excess; // past the line that makes it a finding
+    int past;      // the scenarios in which it is past that line
 } Finding;
 
 static double card_reading(const Exhibit *exhibit, int which, const Finding *finding, bool unused) {
@@ -134,21 +135,32 @@ static int compare_findings(const void *a, const void *b) {
     return (difference > 0) - (difference < 0);
 }
 
+static Finding worst_case(const Exhibit *exhibit, int lineup, int line, bool unused) {
+    Finding worst = {.excess = -INFINITY};
+    int past = 0;
+    for (int i = 0; i < 2 * exhibit->spec->scenario_count; i++) {
+        Finding finding = {i / 2, i % 2, line, -INFINITY};
+        if (pairing_at(exhibit->game, finding.scenario)->lineups[finding.seat] != lineup)
+            continue;
+        for (int which = 0; which < exhibit->count; which++) {
+            double reading = card_reading(exhibit, which, &finding, unused);
+            finding.excess = fmax(finding.excess, unused ? UNUSED_PLAY_RATE - reading : reading - STRONG_GAP);
+        }
+        past += finding.excess >= 0;
+        worst = finding.excess > worst.excess ? finding : worst;
+    }
+    worst.past = past;
+    return worst;
+}
+
 static GArray *find_cards(const Exhibit *exhibit, bool unused) {
     GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
-    for (int i = 0; i < 2 * exhibit->spec->scenario_count; i++) {
-        Finding finding = {.scenario = i / 2, .seat = i % 2};
-        for (; finding.line < (int)deck_of(exhibit->game, &finding)->copies->len; finding.line++) {
-            finding.excess = -INFINITY;
-            for (int which = 0; which < exhibit->count; which++) {
-                double reading = card_reading(exhibit, which, &finding, unused);
-                finding.excess =
-                    fmax(finding.excess, unused ? UNUSED_PLAY_RATE - reading : reading - STRONG_GAP);
-            }
+    for (int lineup = 0; lineup < (int)exhibit->game->lineups->len; lineup++)
+        for (int line = 0; line < (int)lineup_at(exhibit->game, lineup)->deck.copies->len; line++) {
+            Finding finding = worst_case(exhibit, lineup, line, unused);
             if (isfinite(finding.excess))
                 g_array_append_val(findings, finding);
         }
-    }
     g_array_sort(findings, compare_findings);
     return findings;
 }
@@ -166,7 +178,7 @@ static void list_cards(const Exhibit *exhibit, bool unused, GPtrArray *figures) 
                           "3, marked !, means that drawing it decides games.");
     figure_add_column(figure, "Card");
     figure_add_column(figure, "Deck");
-    figure_add_column(figure, "Matchup");
+    figure_add_column(figure, "Worst matchup");
     for (int which = 0; which < exhibit->count; which++)
         figure_add_column(figure, exhibit->count > 1 ? caption_of(exhibit, which)
                                   : unused           ? "Played"
@@ -179,7 +191,11 @@ static void list_cards(const Exhibit *exhibit, bool unused, GPtrArray *figures) 
         figure_add_text(figure, "%s",
                         entry_at(exhibit->game->set, copies_at(deck->copies, finding->line)->card)->name);
         figure_add_text(figure, "%s", deck->name);
-        figure_add_text(figure, "%s", exhibit->spec->scenarios[finding->scenario].name);
+        const char *matchup = exhibit->spec->scenarios[finding->scenario].name;
+        if (finding->past > 1)
+            figure_add_text(figure, "%s, of %d past the line", matchup, finding->past);
+        else
+            figure_add_text(figure, "%s", matchup);
         for (int which = 0; which < exhibit->count; which++) {
             double reading = card_reading(exhibit, which, finding, unused);
             if (isnan(reading))

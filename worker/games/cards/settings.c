@@ -171,6 +171,7 @@ static bool read_deck_weights(const Json *json, double *weights, GError **error)
     return fields_read(json, fields, weights, error);
 }
 
+// A deck's own weights are laid over those of "*", whichever come first in the file.
 static bool read_weights(CardGame *game, const Json *json, Inputs *inputs, GError **error) {
     g_autoptr(Json) parsed = NULL;
     if (json && json->type == JSON_STRING) {
@@ -183,18 +184,16 @@ static bool read_weights(CardGame *game, const Json *json, Inputs *inputs, GErro
     if (json && !json_expect(json, JSON_OBJECT, error))
         return false;
     JSON_EACH (member, json) {
-        bool all = strcmp(member->key, "*") == 0;
-        bool found = all || fields_is_comment(member);
-        for (int i = 0; i < (int)game->lineups->len; i++) {
-            Lineup *lineup = lineup_at(game, i);
-            if (!all && !text_same(member->key, lineup->deck.name))
-                continue;
-            found = true;
-            if (!read_deck_weights(member, lineup->weights, error))
-                return false;
-        }
-        if (!found && card_set_find_deck(game->set, member->key, error) < 0)
+        bool built = game->built >= 0 && text_same(member->key, lineup_at(game, game->built)->deck.name);
+        if (!built && strcmp(member->key, "*") != 0 && !fields_is_comment(member) &&
+            card_set_find_deck(game->set, member->key, error) < 0)
             return json_locate_error(member, error);
+    }
+    for (int i = 0; i < (int)game->lineups->len; i++) {
+        Lineup *lineup = lineup_at(game, i);
+        if (!read_deck_weights(json_get(json, "*"), lineup->weights, error) ||
+            !read_deck_weights(json_get(json, lineup->deck.name), lineup->weights, error))
+            return false;
     }
     return true;
 }

@@ -128,7 +128,8 @@ static bool is_card(const CardSet *set, const Sheet *sheet, const Row *row) {
         filled += column != COLUMN_NAME && !is_blank(cell_of(sheet, row, column));
     bool typed = text_find(cell_of(sheet, row, COLUMN_TYPE)->trimmed, card_type_names) >= 0;
     const char *first = csv_cell(sheet->csv, row, 0)->trimmed;
-    if (!typed && (*first == '#' || text_find(first, sums) >= 0))
+    const char *name = cell_of(sheet, row, COLUMN_NAME)->trimmed;
+    if (!typed && (*first == '#' || text_find(first, sums) >= 0 || text_find(name, sums) >= 0))
         return false;
     for (guint deck = 0; deck < set->decks->len; deck++)
         filled += !is_blank(csv_cell(sheet->csv, row, sheet->deck_columns[deck]));

@@ -200,6 +200,10 @@ static bool check_step(const Step *step, GError **error) {
     if (step->effect.card_count > form->most_cards || (form->most_cards && !step->effect.card_count))
         return fail_input(error, "\"%s\" takes %s card's name in [brackets]", form->words,
                           form->most_cards ? "a" : "no");
+    if (form->most_cards && step->effect.random && !step->target.any_word)
+        return fail_input(error,
+                          "\"random\" picks a target here, and there is none; only \"summon\" picks among "
+                          "cards, as in \"summon random [A] [B] 2 times\"");
     if (form->verb == VERB_GIVE && !step->effect.traits)
         return fail_input(error, "\"give\" takes a keyword, such as taunt");
     if ((form->verb == VERB_ATTACH) != (step->attached.at != step->attached.end))

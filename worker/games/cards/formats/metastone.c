@@ -47,16 +47,18 @@ static bool read_number(Translation *translation, const Json *object, const char
 
 static bool read_attributes(Translation *translation, const Json *attributes, GError **error) {
     static const char *const labels[] = {"BATTLECRY", "DEATHRATTLES", NULL};
+    if (attributes && !json_expect(attributes, JSON_OBJECT, error))
+        return false;
     JSON_EACH (attribute, attributes) {
         const Meaning *trait = metastone_attributes;
-        while (trait->name && !text_same(trait->name, attribute->key ? attribute->key : ""))
+        while (trait->name && !text_same(trait->name, attribute->key))
             trait++;
         if (trait->name)
-            translation->draft.card->traits |= attribute->number != 0 ? trait->first : 0;
-        else if (g_strcmp0(attribute->key, "SPELL_DAMAGE") == 0) {
+            translation->draft.card->traits |= metastone_flag(attributes, trait->name) ? trait->first : 0;
+        else if (text_same(attribute->key, "SPELL_DAMAGE")) {
             if (!read_number(translation, attributes, attribute->key, KNOB_SPELL_DAMAGE, error))
                 return false;
-        } else if (!attribute->key || text_find(attribute->key, labels) < 0)
+        } else if (text_find(attribute->key, labels) < 0)
             return json_fail(attribute, error, "playfarm lacks this attribute");
     }
     return true;
@@ -82,13 +84,16 @@ static bool read_hero(Translation *translation, const Json *json, GError **error
 static bool read_abilities(Translation *translation, const Json *json, GError **error) {
     const Json *battlecry = json_get(json, "battlecry");
     const Json *trigger = json_get(json, "trigger");
+    const Json *triggers = json_get(json, "triggers");
     const Json *deathrattle = json_get(json, "deathrattle");
     const Json *aura = json_get(json, "aura");
     const Json *condition = json_get(json, "condition");
     if (battlecry && !(metastone_only_keys(battlecry, "spell targetSelection condition", error) &&
                        metastone_ability(translation, battlecry, json_get(battlecry, "condition"), error)))
         return false;
-    JSON_EACH (each, json_get(json, "triggers"))
+    if (triggers && !json_expect(triggers, JSON_ARRAY, error))
+        return false;
+    JSON_EACH (each, triggers)
         if (!metastone_trigger(translation, each, false, error))
             return false;
     if (condition) {
@@ -113,7 +118,7 @@ static bool read_card(Translation *translation, GError **error) {
         return false;
     draft->entry->class = class_number(draft->set, text_at(json, "heroClass"));
     draft->entry->token = !metastone_flag(json, "collectible");
-    draft->entry->unique = g_strcmp0(text_at(json, "rarity"), "LEGENDARY") == 0;
+    draft->entry->unique = metastone_says(json, "rarity", "LEGENDARY");
     draft->card->tribe = label_number(draft->set->tribes, text_at(json, "race"));
     const Meaning *type = metastone_meaning(json, "type", types, NULL, error);
     if (!type)
@@ -174,6 +179,18 @@ static int hero_of_class(const CardSet *set, int class) {
     return hero;
 }
 
+// A file that cannot be parsed has no type and no class, so it may be the hero's.
+static bool fail_without_hero(const CardSet *set, const Json *class, GError **error) {
+    for (int i = 0; i < (int)set->entries->len; i++) {
+        const Entry *entry = entry_at(set, i);
+        if (entry->refusal && g_ascii_strncasecmp(entry->name, "hero_", strlen("hero_")) == 0 &&
+            entry->card.type == CARD_MINION)
+            return json_fail(class, error, "no hero of the class %s could be read; %s", class->string,
+                             entry->refusal);
+    }
+    return json_fail(class, error, "no card file holds a hero of the class %s", class->string);
+}
+
 static bool read_deck(CardSet *set, const Input *file, GError **error) {
     g_autofree char *id = id_of(file);
     g_autoptr(Json) json = json_parse(file->bytes, file->size, file->path, error);
@@ -186,7 +203,7 @@ static bool read_deck(CardSet *set, const Input *file, GError **error) {
     deck->list = site_of_json(file, list);
     deck->hero = hero_of_class(set, class_number(set, class->string));
     if (deck->hero == NO_CARD)
-        return json_fail(class, error, "no card file holds a hero of the class %s", class->string);
+        return fail_without_hero(set, class, error);
     JSON_EACH (item, list) {
         if (!json_expect(item, JSON_STRING, error))
             return false;

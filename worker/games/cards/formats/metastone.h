@@ -18,7 +18,7 @@ typedef struct {
 
 extern const Meaning metastone_attributes[]; // traits
 
-// Fails on a key of `object` that is neither "class" nor among `keys`, which are separated by spaces.
+// Fails on a key of `object` that is not "class", "comment" or among `keys`, which are separated by spaces.
 bool metastone_only_keys(const Json *object, const char *keys, GError **error);
 // The meaning of the string under `key`, which is `absent` if there is none (NULL: it is required).
 const Meaning *metastone_meaning(const Json *object, const char *key, const Meaning *table,
@@ -27,6 +27,8 @@ const Meaning *metastone_meaning(const Json *object, const char *key, const Mean
 bool metastone_number(const Json *object, const char *key, int *number, GError **error);
 // NULL with an error if there is none, or it has another type.
 const Json *metastone_member(const Json *object, const char *key, JsonType type, GError **error);
+// Whether `key` holds that string, in any letter case.
+bool metastone_says(const Json *object, const char *key, const char *text);
 // Some of MetaStone's files write true as a string.
 bool metastone_flag(const Json *object, const char *key);
 

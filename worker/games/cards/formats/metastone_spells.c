@@ -144,9 +144,9 @@ static bool put_under_condition(Translation *translation, const Json *holder, Ef
 
 static bool add_value(Translation *translation, const Json *spell, Effect effect, GError **error) {
     const Json *value = json_get(spell, "value");
-    const Json *provider = json_get(value, "class");
-    if (!provider || g_strcmp0(provider->string, "ConditionalValueProvider") != 0)
+    if (!metastone_says(value, "class", "ConditionalValueProvider"))
         return add_amount(translation, spell, "value", effect, error);
+    effect.amount.number = 0; // a spell's own default is not that of a branch
     if (!metastone_only_keys(value, "ifTrue ifFalse condition", error) ||
         !put_under_condition(translation, value, &effect, error) ||
         !add_amount(translation, value, "ifTrue", effect, error))
@@ -194,13 +194,17 @@ static bool name_card(const CardSet *set, const Json *id, Effect *effect, GError
 static bool add_cards(Translation *translation, const Json *spell, Effect effect, GError **error) {
     static const Meaning places[] = {{"END", false}, {"RIGHT", true}, {0}};
     const Json *single = json_get(spell, "card");
-    if (single && !name_card(translation->draft.set, single, &effect, error))
+    const Json *list = json_get(spell, "cards");
+    if ((single && !name_card(translation->draft.set, single, &effect, error)) ||
+        (list && !json_expect(list, JSON_ARRAY, error)))
         return false;
-    JSON_EACH (id, json_get(spell, "cards"))
+    JSON_EACH (id, list)
         if (!name_card(translation->draft.set, id, &effect, error))
             return false;
     if (!effect.card_count)
         return json_fail(spell, error, "the effect names no card");
+    if (effect.card_count > 1 && (effect.verb == VERB_TRANSFORM || effect.verb == VERB_EQUIP))
+        return json_fail(spell, error, "playfarm lacks this effect with more than one card");
     const Meaning *place = metastone_meaning(spell, "boardPositionRelative", places, "END", error);
     effect.beside = place && place->first;
     return place && add(translation, spell, effect, (EffectSites){0}, error);
@@ -389,6 +393,8 @@ static bool read_subject(Translation *translation, const Json *json, bool by_sou
     if (!host || (by_source && !metastone_meaning(json, "targetPlayer", both, "BOTH", error)))
         return false;
     const Json *race = json_get(json, "race");
+    if (race && !json_expect(race, JSON_STRING, error))
+        return false;
     *subject = selection_of(player->first & type->first, host->first);
     subject->tribe = race ? label_number(translation->draft.set->tribes, race->string) : 0;
     return metastone_only_keys(json,

@@ -1,6 +1,8 @@
 // MetaStone's targets, filters, conditions and computed values.
 #include "worker/games/cards/formats/metastone.h"
 
+#include "common/fields.h"
+
 #include <string.h>
 
 const Meaning metastone_attributes[] = {
@@ -45,7 +47,7 @@ bool metastone_only_keys(const Json *object, const char *keys, GError **error) {
     g_autofree char *known = g_strconcat(" class ", keys, " ", NULL);
     JSON_EACH (member, object) {
         g_autofree char *key = g_strconcat(" ", member->key, " ", NULL);
-        if (!strstr(known, key))
+        if (!strcasestr(known, key) && !fields_is_comment(member))
             return json_fail(member, error, "playfarm lacks \"%s\" here", member->key);
     }
     return true;
@@ -79,9 +81,14 @@ bool metastone_number(const Json *object, const char *key, int *number, GError *
     return !member || json_int(member, -STAT_LIMIT, STAT_LIMIT, number, error);
 }
 
+bool metastone_says(const Json *object, const char *key, const char *text) {
+    const Json *member = json_get(object, key);
+    return member && member->string && g_ascii_strcasecmp(member->string, text) == 0;
+}
+
 bool metastone_flag(const Json *object, const char *key) {
     const Json *member = json_get(object, key);
-    return member && (member->string ? g_ascii_strcasecmp(member->string, "true") == 0 : member->number != 0);
+    return metastone_says(object, key, "true") || (member && member->number != 0);
 }
 
 bool metastone_target(const Json *object, const char *key, Selection *selection, GError **error) {
@@ -115,10 +122,9 @@ static bool read_card_id(const Translation *translation, const Json *object, Sel
 
 static bool read_attribute_filter(const Json *filter, Selection *selection, GError **error) {
     static const Meaning has[] = {{"HAS"}, {0}};
-    const Json *attribute = metastone_member(filter, "attribute", JSON_STRING, error);
-    if (!attribute || !metastone_only_keys(filter, "attribute operation value", error))
+    if (!metastone_only_keys(filter, "attribute operation value", error))
         return false;
-    if (g_ascii_strcasecmp(attribute->string, "ATTACK") == 0)
+    if (metastone_says(filter, "attribute", "ATTACK"))
         return read_range(filter, &selection->least_attack, &selection->most_attack, error);
     const Meaning *trait = metastone_meaning(filter, "attribute", metastone_attributes, NULL, error);
     selection->traits |= trait ? trait->first : 0;
