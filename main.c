@@ -24,7 +24,8 @@ static const GameType *const games[] = {
     &external_game,
     &kankeri_game,
     &shanghai_game,
-    &synthetic_game, &tbs_game,
+    &synthetic_game,
+    &tbs_game,
     NULL,
 };
 // clang-format on

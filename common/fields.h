@@ -32,8 +32,8 @@ struct Field {
     bool required;
 };
 
-// The start of an entry whose key is the member's name: {FIELD(Settings, health, FIELD_INT, "Help."), .low =
-// 1, ...}
+// The start of an entry whose key is the member's name:
+//   {FIELD(Settings, health, FIELD_INT, "Help."), .low = 1, .high = 99}
 #define FIELD(Struct, member, field_type, help_text)                                                         \
     .key = #member, .type = (field_type), .offset = offsetof(Struct, member), .help = (help_text)
 

@@ -37,6 +37,10 @@ typedef struct {
     // The keys of the config's "game" object, for the JSON Schema. Its "name" has been taken out.
     const Field *settings;
     const Command *commands; // optional
+    // Optional: the experiment that `init` writes for it, if none has the game's own name.
+    const char *example;
+    // Playing starts a program that the config names, so a database that holds such a config is a script.
+    bool starts_programs;
 
     // ---- Describing ----
 

@@ -69,7 +69,7 @@ GStrv input_lines(const char *bytes, size_t size, const char *path, GError **err
     return g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
 }
 
-char *inputs_resolve(const Json *setting) {
+static char *resolve(const Json *setting) {
     if (!setting->line || g_path_is_absolute(setting->string))
         return g_strdup(setting->string);
     g_autofree char *folder = g_path_get_dirname(json_source(setting));
@@ -146,7 +146,7 @@ static bool load_folder(Inputs *inputs, char *request, const char *root, const c
 static bool load(Inputs *inputs, char *request, const Json *setting, const char *suffix, GError **error) {
     if (!inputs->from_disk)
         return fail_input(error, "%s is not among the run's stored files", setting->string);
-    g_autofree char *path = inputs_resolve(setting);
+    g_autofree char *path = resolve(setting);
     if (suffix && g_file_test(path, G_FILE_TEST_IS_DIR))
         return load_folder(inputs, request, path, suffix, error);
     g_autofree char *name = g_path_get_basename(path);

@@ -33,8 +33,6 @@ const Input *inputs_read(Inputs *inputs, const Json *setting, GError **error);
 // sub-folders, sorted by name, hidden ones left out; or just the file, if it names a file. None is an error.
 // `inputs` owns the list. A setting named a file if the one Input's `name` is the base name of the setting.
 const GPtrArray *inputs_read_all(Inputs *inputs, const Json *setting, const char *suffix, GError **error);
-// Where a setting points on the master's disk.
-char *inputs_resolve(const Json *setting);
 
 // Reads a file of at most INPUT_LARGEST bytes, for commands that take one directly.
 char *input_read_file(const char *path, size_t *size, GError **error);

@@ -26,6 +26,8 @@ struct Json {
 // Accepts a byte-order mark and any line ends. Refuses, naming the cause: comments, trailing commas, keys
 // that repeat (whatever their case), text that is not UTF-8, and nesting past JSON_DEEPEST.
 Json *json_parse(const char *text, size_t size, const char *source, GError **error);
+// The likely cause of a syntax error that cJSON reports at `*fault`, which may be moved back to it; or NULL.
+const char *json_syntax_cause(const char *text, const char **fault);
 void json_free(Json *json);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Json, json_free)
 

@@ -95,32 +95,8 @@ static bool read_value(Cursor *cursor, const cJSON *parsed, Json *json, int dept
     return true;
 }
 
-// cJSON gives only an offset, which is at the fault or just past it.
-static const char *guess_cause(const char *text, const char *fault) {
-    const char *before = fault;
-    while (before > text && g_ascii_isspace(before[-1]))
-        before--;
-    bool after_comma = before > text && before[-1] == ',';
-    if (*fault == '/' || *fault == '#')
-        return "JSON has no comments; use a \"comment\" key";
-    if (after_comma && (*fault == ']' || *fault == '}'))
-        return "remove the trailing comma";
-    if (*fault == '\'' || g_str_has_prefix(fault, "\u201c") || g_str_has_prefix(fault, "\u201d"))
-        return "strings need plain double quotes";
-    if (*fault == '\\')
-        return "write a backslash as \\\\";
-    if (!*fault)
-        return before == text ? "it is empty" : "it ends early; a closing bracket or quote is missing";
-    return NULL;
-}
-
 static void report_syntax(const char *text, const char *fault, const char *source, GError **error) {
-    const char *earlier = fault > text ? g_utf8_prev_char(fault) : fault;
-    const char *cause = guess_cause(text, earlier);
-    if (cause)
-        fault = earlier;
-    else
-        cause = guess_cause(text, fault);
+    const char *cause = json_syntax_cause(text, &fault);
     Cursor cursor = {text, text, 1};
     advance_to(&cursor, fault);
     g_autofree char *near = g_utf8_make_valid(fault, (gssize)MIN(strcspn(fault, "\r\n"), 24));

@@ -10,6 +10,7 @@ common_lib = static_library(
   'json.c',
   'json_override.c',
   'json_parse.c',
+  'json_syntax.c',
   'maths.c',
   'outputs.c',
   'recipe.c',

@@ -2,8 +2,7 @@
 //
 //   worker                                   master
 //   HELLO   identity                    ->                                once, at the start
-//                                       <-   RECIPE  seed, recipe         before the first work of an
-//                                       experiment
+//                                       <-   RECIPE  seed, recipe         before an experiment's work
 //                                       <-   WORK    ticket, purpose, then to the end, for each batch:
 //                                                    a BatchOrder, and the values if they are new
 //   RESULT  ticket, then for each batch ->

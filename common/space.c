@@ -23,10 +23,8 @@ void space_finish(Space *space) {
 }
 
 int space_find(const Space *space, const char *name) {
-    for (int i = 0; i < space->count; i++)
-        if (text_same(space->parameters[i].name, name))
-            return i;
-    return -1;
+    g_autofree char *folded = text_fold(name);
+    return GPOINTER_TO_INT(g_hash_table_lookup(space->by_name, folded)) - 1;
 }
 
 bool space_holds(const Space *space, const double *values) {
@@ -113,7 +111,7 @@ bool parameter_parse(const Parameter *parameter, const char *text, double *out, 
         return !suggestion || fail_input(error, "%s cannot be \"%s\"; %s", parameter->name, text, suggestion);
     }
     char *end = NULL;
-    *out = g_ascii_strtod(text, &end);
+    *out = g_ascii_strtod(text, &end) + 0.0; // never -0
     bool whole = parameter->kind == PARAMETER_INTEGER;
     if (end > text && !*end && *out >= parameter->least && *out <= parameter->most &&
         (!whole || *out == floor(*out)))

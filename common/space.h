@@ -16,8 +16,8 @@ typedef struct {
     double step;        // values are the original plus a multiple of it; 0 is 1 for an integer, else fine
     bool log_scale;     // of a real above 0: equal ratios are equally far apart
     bool locked;        // stays at the original; the config can lock and unlock
-    const char *const
-        *choices;      // names, NULL-terminated. The value is an index, and the bounds set themselves
+    // Names, NULL-terminated. The value is an index, and the bounds set themselves.
+    const char *const *choices;
     const char *group; // the card or unit that it belongs to, if any
     int leader;        // the parameter that it moves with: its own index, unless the config ties it
 } Parameter;
@@ -46,12 +46,11 @@ struct Space {
     int count;
     const Genome *genome; // NULL if parameters can be changed one by one
     const void *game;
-    bool
-        arbitrary_original; // the original is just some feasible individual (a random deal), worth no loyalty
+    bool arbitrary_original; // it is just some feasible individual (a random deal), worth no loyalty
+    GHashTable *by_name;     // a folded name -> 1 + the index of its parameter
     // Set by space_finish:
     double *original;
-    int *free; // indices of the parameters that a search changes: not locked, not tied to another, not
-               // constant
+    int *free; // indices of those that a search changes: not locked, constant or tied to another
     int free_count;
     int *followers; // indices of those that are tied to another
     int follower_count;

@@ -22,7 +22,8 @@ static void *grow(void *items, int count, size_t size) {
 }
 
 void spec_init(Spec *spec) {
-    *spec = (Spec){.owned = g_ptr_array_new_with_free_func(g_free)};
+    *spec = (Spec){.space.by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   .owned = g_ptr_array_new_with_free_func(g_free)};
 }
 
 void spec_clear(Spec *spec) {
@@ -35,8 +36,9 @@ void spec_clear(Spec *spec) {
     g_free(spec->scenarios);
     g_free(spec->counters);
     g_free(spec->metrics);
-    if (spec->owned)
-        g_ptr_array_unref(spec->owned);
+    g_free(spec->listed_by);
+    g_clear_pointer(&spec->space.by_name, g_hash_table_unref);
+    g_clear_pointer(&spec->owned, g_ptr_array_unref);
     *spec = (Spec){0};
 }
 
@@ -66,6 +68,10 @@ int spec_add_parameter(Spec *spec, Parameter parameter, const char *name, ...) {
     }
     space->parameters = grow(space->parameters, space->count, sizeof(Parameter));
     space->parameters[space->count] = parameter;
+    spec->listed_by = grow(spec->listed_by, space->count, sizeof(int));
+    spec->listed_by[space->count] = 0;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    g_hash_table_insert(space->by_name, text_fold(formatted), GINT_TO_POINTER(space->count + 1));
     return space->count++;
 }
 
@@ -99,9 +105,9 @@ int spec_add_scenario(Spec *spec, bool two_sided, const char *name, ...) {
 
 void spec_depend_on(Spec *spec, int parameter) {
     Scenario *scenario = newest_scenario(spec);
-    for (int i = 0; i < scenario->parameter_count; i++)
-        if (scenario->parameters[i] == parameter)
-            return;
+    if (spec->listed_by[parameter] == spec->scenario_count)
+        return;
+    spec->listed_by[parameter] = spec->scenario_count;
     scenario->parameters = grow(scenario->parameters, scenario->parameter_count, sizeof(int));
     scenario->parameters[scenario->parameter_count++] = parameter;
 }
@@ -139,10 +145,13 @@ int spec_add_derived(Spec *spec, MetricFunction function, int argument, const ch
     return add_metric(spec, (Metric){.name = formatted, .function = function, .argument = argument});
 }
 
+static bool fail_repeated(const char *kind, const char *name, GError **error) {
+    return fail_input(error, "two %s are named \"%s\"; rename one", kind, name);
+}
+
 static bool check_name(GHashTable *seen, const char *kind, const char *name, GError **error) {
     g_autofree char *folded = text_fold(name);
-    return g_hash_table_add(seen, g_strconcat(kind, ":", folded, NULL)) ||
-           fail_input(error, "two %s are named \"%s\"; rename one", kind, name);
+    return g_hash_table_add(seen, g_strconcat(kind, ":", folded, NULL)) || fail_repeated(kind, name, error);
 }
 
 bool spec_check(const Spec *spec, GError **error) {
@@ -157,8 +166,8 @@ bool spec_check(const Spec *spec, GError **error) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int i = 0; i < spec->space.count; i++) {
         const Parameter *parameter = &spec->space.parameters[i];
-        if (!check_name(seen, "parameters", parameter->name, error))
-            return false;
+        if (space_find(&spec->space, parameter->name) != i)
+            return fail_repeated("parameters", parameter->name, error);
         if (!(parameter->low <= parameter->original && parameter->original <= parameter->high))
             return fail_input(error, "%s is %g, outside its range of %g to %g", parameter->name,
                               parameter->original, parameter->low, parameter->high);

@@ -43,6 +43,7 @@ typedef struct {
     int counter_count;     // the length of a whole tally: the scenarios' tallies end to end
     Metric *metrics;
     int metric_count;
+    int *listed_by; // for each parameter, 1 + the newest scenario that depends on it, or 0
     GPtrArray *owned; // names and lists that the members above point to
 } Spec;
 
@@ -56,7 +57,7 @@ int spec_add_parameter(Spec *spec, Parameter parameter, const char *name, ...) G
 // Starts a scenario, with the standard counters and, if it has two sides, the metrics `win_rate`, `loss_rate`
 // and `draw_rate`. The functions below add to the newest scenario.
 int spec_add_scenario(Spec *spec, bool two_sided, const char *name, ...) G_GNUC_PRINTF(3, 4);
-// Says that a parameter affects the scenario. Without any such call, all do.
+// Says that a parameter, already added, affects the scenario. Without any such call, all do.
 void spec_depend_on(Spec *spec, int parameter);
 // Returns the index within the scenario's tally; the first is TALLY_STANDARD.
 int spec_add_counter(Spec *spec, const char *name, ...) G_GNUC_PRINTF(2, 3);

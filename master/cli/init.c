@@ -51,14 +51,15 @@ static bool list_templates(const char *data, GStrvBuilder *names, GPtrArray *pat
     return true;
 }
 
-static char *find_template(const char *name, GError **error) {
+static char *find_template(const Session *session, const char *name, GError **error) {
+    const GameType *game = game_find(session->games, name, NULL);
     g_autofree char *data = find_data(error);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     if (!data || !list_templates(data, builder, paths, error))
         return NULL;
     g_auto(GStrv) names = g_strv_builder_end(builder);
-    int index = text_find(text_same(name, "external") ? "python" : name, (const char *const *)names);
+    int index = text_find(game && game->example ? game->example : name, (const char *const *)names);
     if (index >= 0)
         return g_strdup(paths->pdata[index]);
     g_autofree char *all = g_strjoinv(", ", names);
@@ -131,7 +132,7 @@ bool command_init(Host *host, const char *const *arguments, GError **error) {
         entries, 2, 2, error);
     if (words && !*words[1])
         return fail_input(error, "the folder's name is empty");
-    g_autofree char *path = words ? find_template(words[0], error) : NULL;
+    g_autofree char *path = words ? find_template(session, words[0], error) : NULL;
     g_autoptr(GPtrArray) outputs = outputs_new();
     if (!path || !gather(session, path, outputs, error) || !outputs_write(outputs, words[1], force, error))
         return false;

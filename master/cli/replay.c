@@ -139,7 +139,7 @@ static bool replay_chosen(Session *session, const Chosen *chosen, const Options 
                      .count = chosen->experiment->config.measure.games};
     if (!game->type->narrate)
         return fail_input(error, "the game \"%s\" cannot tell its games turn by turn", game->type->name);
-    if (strcmp(game->type->name, "external") == 0 && !chosen->experiment->recipe->inputs->from_disk)
+    if (game->type->starts_programs && !chosen->experiment->recipe->inputs->from_disk)
         return fail_input(error, "replay does not run a command that is stored in a database; name the "
                                  "simulator's config: playfarm replay CONFIG --from DB");
     const char *format = NULL;

@@ -37,6 +37,13 @@ static void faults_are_named(G_GNUC_UNUSED void **state) {
         {"{\"a\": 1e999}", "too large"},
         {"{\"a\": 1, \"A\": 2}", "duplicate"},
         {"{} {}", "syntax"},
+        {"{\"a\": 0,5}", "decimal point"},
+        {"{\"a\": 120,000, \"b\": 1}", "thousands"},
+        {"{\"a\": 1, b: 2}", "key needs double quotes"},
+        {"{\"a\": True}", "lower case"},
+        {"{\"a\": .5}", "digit before"},
+        {"{\u00a0\"a\": 1}", "no-break"},
+        {"{\"a\": [1,2 3]}", "missing comma"},
         {"\n\"\xff\"", "f.json:2: the text is not in the UTF-8"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -53,6 +60,9 @@ static void nesting_has_a_limit(G_GNUC_UNUSED void **state) {
     g_autofree char *deepest = g_strconcat(opening + 1, closing + 1, NULL);
     GError *error = NULL;
     assert_null(parse(too_deep, &error));
+    assert_refused(&error, "deep");
+    g_autofree char *past_the_parser = g_strnfill(100000, '[');
+    assert_null(parse(past_the_parser, &error));
     assert_refused(&error, "deep");
     g_autoptr(Json) accepted = parse(deepest, NULL);
     assert_non_null(accepted);
