@@ -3,6 +3,7 @@
 #include "master/cli/jobs.h"
 #include "master/farm/launch.h"
 #include "master/farm/lifeline.h"
+#include "master/farm/mpirun.h"
 #include "worker/worker.h"
 
 #include "worker/games/algo/algo.h"
@@ -77,7 +78,7 @@ static int be_rank(int rank, const char *const *arguments, Stop *stop) {
     if (lifeline >= 0)
         pause(); // until the launcher ends the job
     if (!all_well)
-        launch_see_mpirun_out();
+        mpirun_see_out();
     link_close(link, status);
     return status;
 }
@@ -90,7 +91,7 @@ int main(G_GNUC_UNUSED int argc, char **argv) {
     (void)signal(SIGXFSZ, SIG_IGN);       // a file-size limit is then a write error, like a full disk
     GError *error = NULL;
     int workers = 0;
-    g_auto(GStrv) launched = launch_take_arguments();
+    g_auto(GStrv) launched = mpirun_take_arguments();
     g_autofree const char **arguments =
         jobs_take_option((const char *const *)(launched ? launched : argv + 1), &workers, &error);
     if (!arguments)

@@ -24,10 +24,6 @@ double maths_cos(double x) {
     return Sleef_cinz_cosd1_u35purec(x);
 }
 
-double maths_asin(double x) {
-    return Sleef_cinz_asind1_u35purec(x);
-}
-
 double maths_normal_cdf(double x) {
     return Sleef_cinz_erfcd1_u15purec(-x * M_SQRT1_2) / 2;
 }

@@ -9,7 +9,6 @@ double maths_exp(double x);
 double maths_pow(double x, double y);
 double maths_sin(double x);
 double maths_cos(double x);
-double maths_asin(double x);
 // The chance that a standard normal value is below x.
 double maths_normal_cdf(double x);
 // How many standard errors either side of a mean give a 95% interval (Student's t).

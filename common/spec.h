@@ -43,7 +43,7 @@ typedef struct {
     int counter_count;     // the length of a whole tally: the scenarios' tallies end to end
     Metric *metrics;
     int metric_count;
-    int *listed_by; // for each parameter, 1 + the newest scenario that depends on it, or 0
+    int *listed_by;   // for each parameter, 1 + the newest scenario that depends on it, or 0
     GPtrArray *owned; // names and lists that the members above point to
 } Spec;
 

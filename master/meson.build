@@ -8,6 +8,7 @@ master_sources = files(
   'farm/farm.c',
   'farm/launch.c',
   'farm/lifeline.c',
+  'farm/mpirun.c',
   'farm/stop.c',
   'farm/work.c',
   'objective/groups.c',

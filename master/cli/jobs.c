@@ -1,6 +1,6 @@
 #include "master/cli/jobs.h"
 
-#include "master/cli/session.h"
+#include "master/cli/options.h"
 #include "master/farm/launch.h"
 
 #include <string.h>

@@ -1,11 +1,13 @@
 master_sources += files(
   'check.c',
+  'choice.c',
   'commands.c',
   'compare.c',
   'explain.c',
   'export.c',
   'init.c',
   'jobs.c',
+  'options.c',
   'query.c',
   'replay.c',
   'report.c',

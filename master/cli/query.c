@@ -1,17 +1,14 @@
 // playfarm query
 #include "master/cli/commands.h"
 
-#include "common/text.h"
 #include "master/report/rows.h"
 
 static bool choose_format(const char *name, bool csv, bool json, RowsFormat *format, GError **error) {
     static const char *const names[] = {"table", "csv", "plain-csv", "json", NULL};
     if ((name != NULL) + csv + json > 1)
         return fail_input(error, "give only one of --format, --csv and --json");
-    int index = name ? text_find(name, names) : csv ? ROWS_CSV : json ? ROWS_JSON : ROWS_TABLE;
-    g_autofree char *suggestion = index < 0 ? text_suggest(name, names) : NULL;
-    *format = (RowsFormat)index;
-    return !suggestion || fail_input(error, "--format %s: %s", name, suggestion);
+    *format = csv ? ROWS_CSV : json ? ROWS_JSON : ROWS_TABLE;
+    return option_choice("--format", name, names, (int *)format, error);
 }
 
 bool command_query(Host *host, const char *const *arguments, GError **error) {

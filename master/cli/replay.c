@@ -1,8 +1,7 @@
 // playfarm replay
 #include "master/cli/commands.h"
 
-#include "common/text.h"
-#include "master/cli/stored.h"
+#include "master/cli/choice.h"
 #include "master/experiment/outcome.h"
 #include "master/report/progress.h"
 #include "master/report/table.h"
@@ -46,10 +45,10 @@ static bool choose_format(const GameType *type, const char *name, const char **f
     for (const char *const *record = type->record_formats; record && *record; record++)
         g_strv_builder_add(builder, *record);
     g_auto(GStrv) names = g_strv_builder_end(builder);
-    int index = name ? text_find(name, (const char *const *)names) : 0;
+    int index = 0;
+    bool known = option_choice("--format", name, (const char *const *)names, &index, error);
     *format = index > 0 && type->record_formats ? type->record_formats[index - 1] : NULL;
-    g_autofree char *suggestion = index < 0 ? text_suggest(name, (const char *const *)names) : NULL;
-    return !suggestion || fail_input(error, "--format %s: %s", name, suggestion);
+    return known;
 }
 
 static bool prepare(Replay *replay, int scenario, GError **error) {

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,41 +29,10 @@ bool session_print_object(Session *session, const char *object, bool json,
     return session_print(session, out->str, error);
 }
 
-bool session_print_run(Session *session, Store *store, int64_t run, bool json, GError **error) {
+static bool print_run(Session *session, Store *store, int64_t run, bool json, GError **error) {
     g_autoptr(RunRecord) record = store_read_run(store, run, error);
     g_autofree char *object = record ? summary_of_run(record) : NULL;
     return object && session_print_object(session, object, json, terminal_append_run, error);
-}
-
-void overrides_clear(Overrides *overrides) {
-    g_free(overrides->seed);
-    g_strfreev(overrides->settings);
-}
-
-void overrides_apply(const Overrides *overrides, Recipe *recipe) {
-    for (char **setting = overrides ? overrides->settings : NULL; setting && *setting; setting++)
-        recipe_override(recipe, "%s", *setting);
-    if (overrides && overrides->seed) // as a string, to keep all 64 bits
-        recipe_override(recipe, "seed=\"%s\"", overrides->seed);
-}
-
-bool option_number(const char *option, const char *text, int64_t low, int64_t high, int64_t *out,
-                   GError **error) {
-    if (!text)
-        return true;
-    char *end = NULL;
-    double number = g_ascii_strtod(text, &end);
-    if (end == text || *end || number != floor(number) || number < (double)low || number > (double)high)
-        return fail_input(error, "%s %s: expected a whole number from %" PRId64 " to %" PRId64, option, text,
-                          low, high);
-    *out = (int64_t)number;
-    return true;
-}
-
-RunRecord *option_run(Store *store, const char *text, GError **error) {
-    int64_t run = 0;
-    return option_number("--run", text, 1, G_MAXINT32, &run, error) ? store_read_run(store, run, error)
-                                                                    : NULL;
 }
 
 Experiment *session_open_config(Session *session, const char *path, const Overrides *overrides,
@@ -134,5 +102,5 @@ bool session_finish_run(Session *session, Store *store, int64_t run, bool json, 
             return false;
         }
     }
-    return session_print_run(session, store, run, json, error);
+    return print_run(session, store, run, json, error);
 }

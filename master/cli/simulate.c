@@ -2,7 +2,7 @@
 #include "master/cli/commands.h"
 
 #include "common/text.h"
-#include "master/cli/stored.h"
+#include "master/cli/choice.h"
 #include "master/experiment/candidates.h"
 #include "master/report/summary.h"
 #include "master/report/terminal.h"

@@ -1,6 +1,7 @@
 #include "master/cli/studying.h"
 
 #include "master/objective/names.h"
+#include "master/report/terminal.h"
 #include "master/run/measure.h"
 
 enum { USUAL_METRICS = 3, MOST_METRICS = 50 };

@@ -1,41 +1,21 @@
 #include "master/farm/launch.h"
 
-#include "build_config.h"
 #include "master/farm/lifeline.h"
+#include "master/farm/mpirun.h"
 #include "master/farm/stop.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
-#include <mpi.h>
 #include <poll.h>
 #include <sched.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define ARGUMENTS_VARIABLE "PLAYFARM_ARGUMENTS"
-
-enum {
-    START_SECONDS = 120,
-    STRAGGLER_SECONDS = 10,
-    LEAVE_MILLISECONDS = 1500,
-    MPIRUN_GRACE_MILLISECONDS = 6000
-};
+enum { START_SECONDS = 120, STRAGGLER_SECONDS = 10, LEAVE_MILLISECONDS = 1500 };
 enum { POLL_SIGNALS, POLL_LISTENER, POLL_RANKS };
-
-// Go on without a lost rank; use shared memory alone, which also starts fastest; deliver frames eagerly.
-static const char *const mpirun_options =
-    "--allow-run-as-root --oversubscribe --bind-to none --stdin none --mca pml ob1 "
-#if OMPI_MAJOR_VERSION >= 5
-    "--enable-recovery --mca btl self,sm --mca btl_sm_eager_limit 32768 --mca smsc ^cma";
-#else
-    "--enable-recovery --mca btl self,vader --mca btl_vader_eager_limit 32768 --mca plm isolated "
-    "--mca btl_vader_single_copy_mechanism none --mca odls_base_sigkill_timeout 0";
-#endif
 
 typedef struct {
     char *folder; // private, for the socket and MPI's files
@@ -56,82 +36,11 @@ int launch_default_workers(void) {
     return MIN(count, MOST_LOCAL_WORKERS);
 }
 
-static void detach_mpirun(G_GNUC_UNUSED void *data) {
-    setsid(); // Ctrl-C is for the launcher to pass on
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-}
-
-static GStrv mpirun_environment(const Launch *launch, const char *socket_path) {
-    g_auto(GStrv) names = g_listenv();
-    GStrv environment = g_get_environ();
-    // In a cluster job, mpirun would otherwise spread over the job's other hosts.
-    for (char **name = names; *name; name++)
-        if (g_str_has_prefix(*name, "SLURM_") || g_str_has_prefix(*name, "PBS_") ||
-            g_str_has_prefix(*name, "LSB_"))
-            environment = g_environ_unsetenv(environment, *name);
-    static const char *const folders[] = {"OMPI_MCA_orte_tmpdir_base", "PRTE_MCA_prte_tmpdir_base",
-                                          "OMPI_MCA_btl_vader_backing_directory",
-                                          "OMPI_MCA_btl_sm_backing_directory"};
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        environment = g_environ_setenv(environment, folders[i], launch->folder, TRUE);
-    // Probing for GPUs and network cards is most of mpirun's start-up time.
-    environment =
-        g_environ_setenv(environment, "HWLOC_COMPONENTS", "-pci,-gl,-opencl,-cuda,-nvml,-linuxio", FALSE);
-    return g_environ_setenv(environment, LIFELINE_VARIABLE, socket_path, TRUE);
-}
-
-static char *log_path(const Launch *launch) {
-    return g_build_filename(launch->folder, "mpirun.log", NULL);
-}
-
-// The arguments travel in a variable, since mpirun would read a ":" or an option of its own among them.
-static GStrv with_arguments(GStrv environment, const char *const *arguments) {
-    g_autoptr(GVariant) list = g_variant_ref_sink(g_variant_new_bytestring_array(arguments, -1));
-    g_autofree char *text = g_variant_print(list, TRUE);
-    return g_environ_setenv(environment, ARGUMENTS_VARIABLE, text, TRUE);
-}
-
-GStrv launch_take_arguments(void) {
-    const char *text = g_getenv(ARGUMENTS_VARIABLE);
-    g_autoptr(GVariant) list =
-        text ? g_variant_parse(G_VARIANT_TYPE_BYTESTRING_ARRAY, text, NULL, NULL, NULL) : NULL;
-    g_unsetenv(ARGUMENTS_VARIABLE);
-    return list ? g_variant_dup_bytestring_array(list, NULL) : NULL;
-}
-
-static bool start_mpirun(Launch *launch, const char *socket_path, const char *const *arguments,
-                         GError **error) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", error);
-    if (!program)
-        return false;
-    g_autofree char *count = g_strdup_printf("%d", launch->rank_count);
-    g_auto(GStrv) options = g_strsplit(mpirun_options, " ", -1);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, MPIRUN_PATH);
-    g_strv_builder_addv(builder, (const char **)options);
-    g_strv_builder_add_many(builder, "-n", count, program, NULL);
-    g_auto(GStrv) words = g_strv_builder_end(builder);
-    g_auto(GStrv) environment = with_arguments(mpirun_environment(launch, socket_path), arguments);
-    g_autofree char *path = log_path(launch);
-    int log = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    bool spawned = g_spawn_async_with_fds(NULL, words, environment, G_SPAWN_DO_NOT_REAP_CHILD, detach_mpirun,
-                                          NULL, &launch->mpirun, -1, log, log, error);
-    close(log);
-    return spawned;
-}
-
 static void end_with_log(Launch *launch, const char *what) {
-    g_autofree char *path = log_path(launch);
-    g_autofree char *log = NULL;
     if (launch->ending || launch->status >= 0)
         return;
-    if (!launch->started)
-        g_file_get_contents(path, &log, NULL, NULL);
-    fail_run(&launch->ending, "%s%s%s", what, log && *log ? ". mpirun said:\n" : "",
-             log ? g_strchomp(log) : "");
+    g_autofree char *log = launch->started ? NULL : mpirun_read_log(launch->folder);
+    fail_run(&launch->ending, "%s%s%s", what, log && *log ? ". mpirun said:\n" : "", log ? log : "");
 }
 
 static void signal_ranks(const Launch *launch, int number) {
@@ -186,8 +95,8 @@ static void hear_rank(Launch *launch, int index) {
         launch->master = launch->ranks[index];
     } else if (byte == LIFELINE_STARTED) {
         launch->started = true;
-        remove_folder(
-            launch); // every rank has mapped what it needs, and now even a kill leaves nothing behind
+        // Every rank has mapped what it needs, and now even a kill leaves nothing behind.
+        remove_folder(launch);
     } else if (byte != LIFELINE_WORKER) {
         launch->finished++;
         launch->status = is_master ? byte : launch->status;
@@ -206,7 +115,6 @@ static int patience_milliseconds(const Launch *launch) {
 
 static void watch(Launch *launch) {
     while (!launch->ending && (launch->status < 0 || launch->finished < launch->rank_count)) {
-
         if (poll(launch->polled, POLL_RANKS + launch->connected, patience_milliseconds(launch)) == 0) {
             end_with_log(launch, "MPI did not start");
             return;
@@ -259,26 +167,12 @@ int launch_locally(int workers, const char *const *arguments, GError **error) {
     g_autofree char *socket_path = g_build_filename(folder, "lifeline", NULL);
     polled[POLL_SIGNALS] = (struct pollfd){signalfd(-1, &signals, SFD_CLOEXEC), POLLIN};
     polled[POLL_LISTENER] = (struct pollfd){lifeline_listen(socket_path, &launch.ending), POLLIN};
-    if (!launch.ending && start_mpirun(&launch, socket_path, arguments, &launch.ending))
+    if (!launch.ending)
+        launch.mpirun = mpirun_start(folder, socket_path, launch.rank_count, arguments, &launch.ending);
+    if (launch.mpirun)
         watch(&launch);
     clear_up(&launch);
     if (launch.ending)
         g_propagate_error(error, launch.ending);
     return launch.status;
-}
-
-void launch_see_mpirun_out(void) {
-    g_autofree char *link = g_strdup_printf("/proc/%d/exe", getppid());
-    g_autofree char *program = g_file_read_link(link, NULL);
-    if (!program || !g_regex_match_simple("/(orterun|mpirun|prterun|prte)$", program, 0, 0))
-        return;
-    int mpirun = (int)syscall(SYS_pidfd_open, getppid(), 0);
-    if (mpirun < 0 || fork() != 0)
-        return;
-    setsid();
-    dup2(mpirun, 0);
-    closefrom(1); // mpirun waits for a rank's output to close
-    if (poll(&(struct pollfd){0, POLLIN}, 1, MPIRUN_GRACE_MILLISECONDS) == 0)
-        syscall(SYS_pidfd_send_signal, 0, SIGTERM, NULL, 0);
-    _exit(0);
 }

@@ -28,8 +28,9 @@ double term_shape(const Term *term, double x) {
     }
 }
 
-double term_member(const Term *term, const Spec *spec, int member, const double *values,
-                   const double *metrics) {
+// The number that a member brings, before its factor; NaN if it has none.
+static double term_member(const Term *term, const Spec *spec, int member, const double *values,
+                          const double *metrics) {
     int index = term->members[member];
     if (!term->on_parameters)
         return isnan(metrics[index]) ? term->missing : metrics[index];

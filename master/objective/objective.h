@@ -92,9 +92,6 @@ static inline double term_multiplier(const Term *term) {
 
 // The shape alone, at a number. For the shapes of change, the number is the distance from the original.
 double term_shape(const Term *term, double x);
-// The number that a member brings, before its factor; NaN if it has none.
-double term_member(const Term *term, const Spec *spec, int member, const double *values,
-                   const double *metrics);
 // The last steps: from the one shaped number that the members gave to the term's value.
 double term_finish(const Term *term, const Folded *members, double shaped);
 // NaN if no member has a value, except that a count is then 0.

@@ -13,6 +13,7 @@ master_sources += files(
   'summary.c',
   'table.c',
   'terminal.c',
+  'terminal_study.c',
 )
 
 # The style sheet becomes the string STYLE_CSS in style.css.h.

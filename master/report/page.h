@@ -2,7 +2,7 @@
 #pragma once
 
 #include "master/report/html.h"
-#include "master/store/individuals.h"
+#include "master/store/course.h"
 
 // How every report starts.
 #define PAGE_START "<!DOCTYPE html>\n<!-- A playfarm report -->\n"

@@ -2,7 +2,6 @@
 #include "master/report/page.h"
 
 #include "master/report/chart.h"
-#include "master/report/study.h"
 
 #include <math.h>
 

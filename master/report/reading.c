@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_EFFECTS = 3, MOST_INFEASIBLE = 3 };
+
 Json *summary_parse(const char *text, GError **error) {
     return json_parse(text, strlen(text), "the database is damaged; its summary", error);
 }
@@ -140,4 +142,38 @@ char *summary_verdict(const Json *run) {
     if (!summary_first(json_get(run, "best"), "patch"))
         return g_strdup("The constraints are NOT met by the original, and nothing nearer is known.");
     return g_strdup_printf("The constraints are NOT met. The nearest changes the fitness by %s:", gain);
+}
+
+GPtrArray *study_lines(const Json *study, char **note) {
+    GPtrArray *lines = g_ptr_array_new();
+    int infeasible = 0;
+    JSON_EACH (point, json_get(study, "points"))
+        if (!json_get(point, "infeasible") || ++infeasible <= MOST_INFEASIBLE)
+            g_ptr_array_add(lines, (Json *)point);
+    *note = infeasible > MOST_INFEASIBLE
+                ? g_strdup_printf("%d more changes cannot be undone alone.", infeasible - MOST_INFEASIBLE)
+                : NULL;
+    return lines;
+}
+
+static int larger_first(const void *a, const void *b) {
+    double lead = fabs((*(const Json *const *)a)->number) - fabs((*(const Json *const *)b)->number);
+    return (lead < 0) - (lead > 0);
+}
+
+char *study_effects(const Json *point) {
+    if (json_get(point, "infeasible"))
+        return g_strconcat("it cannot be undone alone: ", summary_text(point, "infeasible"), NULL);
+    g_autoptr(GPtrArray) terms = g_ptr_array_new();
+    JSON_EACH (term, json_get(point, "by_term"))
+        if (term->key && term->number != 0)
+            g_ptr_array_add(terms, (Json *)term);
+    g_ptr_array_sort(terms, larger_first);
+    GString *text = g_string_new(summary_breaks_constraints(point) ? "the constraints fail without it" : "");
+    for (guint i = 0; i < MIN(terms->len, MOST_EFFECTS); i++) {
+        const Json *term = terms->pdata[i];
+        g_string_append_printf(text, fabs(term->number) < 1000 ? "%s%s %+.3g" : "%s%s %+.0f",
+                               text->len ? ", " : "", term->key, term->number);
+    }
+    return g_string_free(text, FALSE);
 }

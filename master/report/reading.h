@@ -36,5 +36,11 @@ char *summary_status(const Json *run);
 // A sentence that leads up to the patch; "" for a simulation of the original.
 char *summary_verdict(const Json *run);
 
+// The points of an explanation that are worth a line, as Json. `*note` is set to a sentence on the rest, or
+// NULL.
+GPtrArray *study_lines(const Json *study, char **note);
+// The terms through which an undone change acts most: "eval1 +40.2, eval2 -5".
+char *study_effects(const Json *point);
+
 #define LUCKY_TOP_NOTE                                                                                       \
     "The top figure was picked from many, so luck flatters it; measure that one again with another --seed."

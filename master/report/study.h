@@ -1,4 +1,4 @@
-// An `explain` or a `sweep` as JSON, which the database keeps, and as a terminal shows it.
+// An `explain` or a `sweep` as JSON, which the database keeps.
 #pragma once
 
 #include "common/json.h"
@@ -24,10 +24,3 @@ typedef struct {
 } Study;
 
 char *study_summary(const Study *study);
-
-// The points of an explanation that are worth a line, as Json. `*note` is set to a sentence on the rest, or
-// NULL.
-GPtrArray *study_lines(const Json *study, char **note);
-// The terms through which an undone change acts most: "eval1 +40.2, eval2 -5".
-char *study_effects(const Json *point);
-void terminal_append_study(const Json *study, GString *out);

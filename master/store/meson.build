@@ -1,7 +1,8 @@
 master_sources += files(
+  'course.c',
   'findings.c',
-  'history.c',
   'games.c',
+  'history.c',
   'individuals.c',
   'journal.c',
   'rows.c',

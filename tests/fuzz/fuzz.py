@@ -124,7 +124,8 @@ def main() -> None:
     if not (BUILD / "build.ninja").exists():
         subprocess.run(["meson", "setup", BUILD, SOURCE, "-Dfuzz=true", "-Db_sanitize=address,undefined",
                         "-Db_lundef=false", "-Dbuildtype=custom", "-Doptimization=1", "-Ddebug=false",
-                        "-Dc_args=-g1 -fdebug-compilation-dir=. -fsanitize=fuzzer-no-link -fno-sanitize-recover=all"],
+                        f"-Dc_args=-g1 '-fdebug-prefix-map={BUILD}=.' -fsanitize=fuzzer-no-link "
+                        "-fno-sanitize-recover=all"],
                        env={**os.environ, "CC": "clang"}, check=True)
     subprocess.run(["ninja", "-C", BUILD, "fuzzers"], check=True)
     every = targets()
