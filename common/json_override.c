@@ -68,6 +68,9 @@ static void put_at(Json *container, Json **link, const char *key, Json *value) {
 }
 
 bool json_override(Json *root, const char *assignment, GError **error) {
+    if (!g_utf8_validate(assignment, -1, NULL))
+        return fail_input(error,
+                          "--set takes only UTF-8 text; rename the file, or change the terminal's encoding");
     const char *path = assignment;
     Json *container = root;
     for (int depth = 0; depth < JSON_DEEPEST; depth++) {

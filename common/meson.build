@@ -12,6 +12,7 @@ common_lib = static_library(
   'json_parse.c',
   'json_syntax.c',
   'maths.c',
+  'names.c',
   'outputs.c',
   'recipe.c',
   'rng.c',

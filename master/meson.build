@@ -13,7 +13,6 @@ master_sources = files(
   'farm/work.c',
   'objective/groups.c',
   'objective/measurement.c',
-  'objective/names.c',
   'objective/objective.c',
   'objective/objective_read.c',
   'objective/outlook.c',

@@ -24,4 +24,4 @@ def serve(play: Callable[[Values, int], Values]) -> None:
             text += b"" if text.endswith(b"\n") else requests.readline()
             answers = [{"id": request["id"], "games": [play(request, seed) for seed in request["seeds"]]}
                        for request in json.loads(b"[" + b",".join(text.splitlines()) + b"]")]
-            print(json.dumps(answers), file=replies, flush=True)
+            print(json.dumps(answers, default=float), file=replies, flush=True)  # float reads NumPy's numbers

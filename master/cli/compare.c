@@ -108,7 +108,7 @@ static bool add_argument(GPtrArray *groups, const char *argument, bool pool, GEr
     Source source = {store, argument, chosen, pool ? 0 : groups->len};
     if (!store || chosen)
         return store && add_chosen_runs(groups, &source, argument + strlen(path) + 1, error);
-    g_autoptr(GArray) runs = store_list_runs(store, 0, error);
+    g_autoptr(GArray) runs = store_list_runs(store, ALL_RUNS, error);
     for (guint i = 0; runs && i < runs->len; i++)
         if (!add_run(groups, &source, g_array_index(runs, int64_t, i), error))
             return false;

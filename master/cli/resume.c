@@ -42,10 +42,10 @@ bool command_resume(Host *host, const char *const *arguments, GError **error) {
         return false;
     g_autoptr(Store) store = store_open(files[0], STORE_WRITE, session->stop, error);
     g_autoptr(RunRecord) record = store ? option_run(store, run, error) : NULL;
-    g_autoptr(GArray) runs = record ? store_list_runs(store, record->launch, error) : NULL;
+    g_autoptr(GArray) runs = record ? store_list_runs(store, NEWEST_SEARCHES, error) : NULL;
     if (!runs)
         return false;
-    if (run)
+    if (run || !runs->len)
         g_array_append_val(g_array_set_size(runs, 0), record->id);
     const int64_t *ids = (const int64_t *)runs->data;
     for (guint i = 0; i < runs->len; i++)

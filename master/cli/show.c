@@ -36,7 +36,7 @@ bool command_show(Host *host, const char *const *arguments, GError **error) {
     g_auto(StoredRun) stored = {0};
     if (!files || !stored_open(&stored, session, files[0], STORE_READ, run, error))
         return false;
-    g_autoptr(GArray) runs = store_list_runs(stored.store, 0, error);
+    g_autoptr(GArray) runs = store_list_runs(stored.store, ALL_RUNS, error);
     if (!runs || list)
         return runs && list_runs(&stored, runs, json, error);
     g_autofree char *object = stored_summary(&stored, error);

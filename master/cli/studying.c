@@ -1,6 +1,6 @@
 #include "master/cli/studying.h"
 
-#include "master/objective/names.h"
+#include "common/names.h"
 #include "master/report/terminal.h"
 #include "master/run/measure.h"
 

@@ -74,13 +74,19 @@ static bool read_axis(Axis *axis, const Space *space, const char *text, GError *
     return *items || fail_input(error, "expected values after \"=\"");
 }
 
-// Parameters that are tied to it move with it, as they do in a search.
+// Parameters that are tied to it move with it, as far as the game can play them.
 static void set_value(const Space *space, const Axis *axis, guint index, double *values, GString *label) {
     values[axis->parameter] = g_array_index(axis->values, double, index);
-    g_autofree double *followed = g_memdup2(values, sizeof(double) * space->count);
-    space_follow(space, followed);
-    for (int i = 0; i < space->count; i++)
-        values[i] = space->parameters[i].leader == axis->parameter ? followed[i] : values[i];
+    double moved = values[axis->parameter] - space->original[axis->parameter];
+    for (int i = 0; i < space->count; i++) {
+        Parameter tied = space->parameters[i];
+        if (i == axis->parameter || tied.leader != space->parameters[axis->parameter].leader)
+            continue;
+        double value = CLAMP(tied.original + moved, tied.least, tied.most);
+        tied.low = fmin(tied.low, value);
+        tied.high = fmax(tied.high, value);
+        values[i] = parameter_snap(&tied, value);
+    }
     g_string_append_printf(label, "%s%s=", label->len ? ", " : "", space->parameters[axis->parameter].name);
     parameter_append_value(&space->parameters[axis->parameter], values[axis->parameter], label);
 }

@@ -1,7 +1,7 @@
 #include "master/experiment/tuning.h"
 
+#include "common/names.h"
 #include "common/text.h"
-#include "master/objective/names.h"
 
 #include <math.h>
 
@@ -75,15 +75,17 @@ static bool tune(Parameter *parameter, const Tuning *tuning, const Json *place, 
 
 static bool tie(Space *space, const GArray *matches, const Json *place, GError **error) {
     int leader = space->parameters[g_array_index(matches, int, 0)].leader;
+    g_autofree bool *joins = g_new0(bool, space->count);
     for (guint i = 1; i < matches->len; i++) {
         int joining = space->parameters[g_array_index(matches, int, i)].leader;
         if (space->parameters[joining].kind != space->parameters[leader].kind)
             return json_fail(place, error, "%s and %s are of different kinds, and cannot be tied",
                              space->parameters[leader].name, space->parameters[joining].name);
-        for (int j = 0; j < space->count; j++)
-            if (space->parameters[j].leader == joining)
-                space->parameters[j].leader = leader;
+        joins[joining] = true;
     }
+    for (int i = 0; i < space->count; i++)
+        if (joins[space->parameters[i].leader])
+            space->parameters[i].leader = leader;
     return true;
 }
 

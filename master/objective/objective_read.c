@@ -1,7 +1,7 @@
 // The config's "terms" and "constraints".
 #include "master/objective/objective.h"
 
-#include "master/objective/names.h"
+#include "common/names.h"
 
 #include <math.h>
 
@@ -123,6 +123,8 @@ static bool choose_members(const Context *context, const Settings *settings, Ter
             term->members[term->member_count++] = i;
         }
     }
+    term->members = g_renew(int, term->members, term->member_count + 1);
+    term->factors = g_renew(double, term->factors, term->member_count + 1);
     return term->member_count > 0 ||
            json_fail(patterns, error,
                      "nothing is left to judge: every match is excepted, or is in a held-out "

@@ -34,15 +34,16 @@ bool store_visit_individuals(Store *store, int64_t run, const Spec *spec, Pooled
 }
 
 bool store_read_likeness(Store *store, int64_t run, char **settings, char **fitness, GError **error) {
-    g_autoptr(Statement) row =
-        sql_query(store,
-                  "SELECT json_array(config, (SELECT json_group_array(value) FROM json_each(overrides)"
-                  "                           WHERE value NOT LIKE 'seed=%'),"
-                  "                  (SELECT json_group_array(hex(bytes)) FROM raw_inputs WHERE run = ?1)),"
-                  "       json_array(game, (SELECT json_group_object(name, weight) FROM raw_terms WHERE run "
-                  "= ?1 AND weight))"
-                  " FROM raw_runs JOIN raw_configs USING (run) WHERE run = ?1",
-                  "i", run);
+    g_autoptr(Statement) row = sql_query(
+        store,
+        "SELECT json_array(config, method,"
+        "  (SELECT json_group_array(value) FROM json_each(overrides) WHERE value NOT LIKE 'seed=%'),"
+        "  (SELECT json_group_array(hex(bytes)) FROM raw_inputs WHERE run = ?1),"
+        "  (SELECT games || parameters FROM raw_measurements"
+        "   WHERE run = ?1 AND role = 'best' AND method IS NULL)),"
+        " json_array(game, (SELECT json_group_object(name, weight) FROM raw_terms WHERE run = ?1 AND weight))"
+        " FROM raw_runs JOIN raw_configs USING (run) WHERE run = ?1",
+        "i", run);
     if (!sql_next(store, row))
         return store_check(store, error) && store_fail_damaged(store, error);
     *settings = g_strdup(sql_text(row, 0));

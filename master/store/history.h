@@ -10,4 +10,5 @@ bool store_visit_individuals(Store *store, int64_t run, const Spec *spec, Pooled
                              GError **error);
 
 // Texts that are equal for runs with the same settings but for the seed, and for runs with the same fitness.
+// A simulation's settings include its individual and its number of games.
 bool store_read_likeness(Store *store, int64_t run, char **settings, char **fitness, GError **error);

@@ -212,10 +212,13 @@ RunRecord *store_read_run(Store *store, int64_t run, GError **error) {
     return record;
 }
 
-GArray *store_list_runs(Store *store, int64_t launch, GError **error) {
+GArray *store_list_runs(Store *store, WhichRuns which, GError **error) {
     g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    g_autoptr(Statement) rows = sql_query(
-        store, "SELECT run FROM raw_runs WHERE launch = coalesce(?, launch) ORDER BY run", "n", launch);
+    g_autoptr(Statement) rows =
+        sql_query(store,
+                  "SELECT run FROM raw_runs WHERE NOT ?1"
+                  " OR launch = (SELECT max(launch) FROM raw_runs WHERE method NOT NULL) ORDER BY run",
+                  "i", (int64_t)(which == NEWEST_SEARCHES));
     while (sql_next(store, rows))
         g_array_append_vals(runs, &(int64_t){sqlite3_column_int64(rows, 0)}, 1);
     return store_check(store, error) ? g_steal_pointer(&runs) : NULL;

@@ -48,8 +48,10 @@ typedef struct {
 RunRecord *store_read_run(Store *store, int64_t run, GError **error);
 void run_record_free(RunRecord *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunRecord, run_record_free)
-// The ids, as int64_t, of a launch's runs or, for 0, of all.
-GArray *store_list_runs(Store *store, int64_t launch, GError **error);
+// The newest searches are those of the last `run` command.
+typedef enum { ALL_RUNS, NEWEST_SEARCHES } WhichRuns;
+// Their ids, as int64_t.
+GArray *store_list_runs(Store *store, WhichRuns which, GError **error);
 Recipe *store_read_recipe(Store *store, int64_t run, GError **error);
 
 // Adds a claimed run for each experiment, all or none, and fills `runs` with their ids. With `reuse`, the

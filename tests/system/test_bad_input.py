@@ -49,6 +49,7 @@ class BadInput(harness.Case):
             ('terms.new={"metrics":"*.win_rate","shape":"band","low":2,"high":1}', ["empty"]),
             ("terms={}", ["nothing to seek"]),
             ("nonsense", ["PATH=VALUE"]),
+            ("game.cards=caf\udce9.json", ["UTF-8"]),
         ):
             self.assert_refused(mentions, CARDS, "--set", setting)
 

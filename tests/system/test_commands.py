@@ -95,6 +95,20 @@ class Commands(harness.Case):
         chosen = self.result("compare", "playfarm.db:1,3-4", "other.db")["groups"]
         self.assertEqual([(group["runs"], group["comparable"]) for group in chosen], [([1, 3, 4], True), ([1], False)])
 
+    def test_simulations_are_not_taken_for_searches(self) -> None:
+        for values in ((), ("--param", "x0=1")):
+            self.result("simulate", self.synthetic(), *values, "--db", "playfarm.db", "-j", 1)
+        searched = self.result("run", "config.json", "-j", 1)
+        self.result("simulate", "config.json", "--seed", 2, "--db", "playfarm.db", "-j", 1)
+        self.assertEqual([group["runs"] for group in self.result("compare", "playfarm.db")["groups"]],
+                         [[1, 4], [2], [3]])
+        self.assertEqual(self.result("resume", "playfarm.db", "-j", 1), searched)
+
+    def test_a_long_command_line_reaches_the_ranks(self) -> None:
+        words = ["--param", "x0=1"] * 12000 + ["--param", "x1=2"]
+        self.assertEqual(self.result("simulate", self.synthetic(), *words, "-j", 2)["patch"],
+                         ["x0: 0 -> 1", "x1: 0 -> 2"])
+
     def test_rescore(self) -> None:
         best = self.result("run", *THESIS, "--budget", 3000)["best"]
         rescored = self.result("rescore", "playfarm.db", "--set", "terms.eval4.weight=4")

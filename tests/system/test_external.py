@@ -157,6 +157,12 @@ class OneShot(External):
         self.assertEqual(metrics["main.odd"]["value"], 0.5)
         self.assertAlmostEqual(metrics["main.score"]["value"] * 1e9, 3)
 
+    def test_mistakes_in_a_reply_are_named(self) -> None:
+        for reply, complaint in (('{"score": 1, "Score": 2}', "a key twice"), ('{"score": 0,5}', "decimal point"),
+                                 ("{'score': 1}", "double quotes")):
+            config = self.shell('echo "$1"', reply, mode="one-shot-stdout", numbers={"score": {"optional": True}})
+            self.assertIn(complaint, self.failure(config))
+
     def test_the_program_starts_clean(self) -> None:
         self.failure(self.config(command=["grep", "-E", "^Sig(Blk|Ign)", "/proc/self/status"], files=[],
                                  mode="one-shot"), 1)

@@ -119,13 +119,15 @@ class Studies(RunCase):
 
     def test_tied_parameters(self) -> None:
         self.write("tied.json", {"game": {"name": "synthetic", "parameters": 11, "noise": 0},
-                                 "parameters": {"x1*": {"tie": True}}, "terms": {"t": {"metrics": "*.score"}}})
+                                 "parameters": {"x1*": {"tie": True, "within": 1}},
+                                 "terms": {"t": {"metrics": "*.score"}}})
         self.output("simulate", "tied.json", "--db", "run.db", "-j1", *(f"--param=x{i}=1" for i in (1, 2, 10)))
         self.assertEqual([point["label"] for point in self.result("explain", "run.db", "-j1")["points"]],
                          ["x1: 0 -> 1; x10: 0 -> 1", "x2: 0 -> 1", "the whole patch"])
-        self.output("sweep", "run.db", "x1", "-j1")
-        self.assertEqual([row["value"] for row in self.query(
-            "SELECT value FROM measured_parameters WHERE role = 'swept' AND parameter = 'x10'")], list(range(-3, 4)))
+        for swept in ("x1=-3..3", "x10=-3..3"):
+            self.output("sweep", "run.db", swept, "-j1")
+        rows = self.query("SELECT value FROM measured_parameters WHERE role = 'swept' AND parameter GLOB 'x1*'")
+        self.assertEqual([row["value"] for row in rows], sorted([*range(-3, 4)] * 2) * 2)
 
     def test_reals_and_choices(self) -> None:
         self.output("simulate", CONFIGS / "kankeri.json", "--db", "run.db", "-j1", "--games", 1,

@@ -10,6 +10,7 @@ typedef struct {
     int count;
     const char **names; // NULL-terminated
     char **folded;
+    GHashTable *places; // a folded name -> its place in `folded`
 } Names;
 
 Names *names_of_parameters(const Spec *spec);

@@ -1,4 +1,4 @@
-#include "master/objective/names.h"
+#include "common/names.h"
 
 #include "common/text.h"
 
@@ -7,10 +7,12 @@
 // `first` is the name in the first of `count` structs of the given size.
 static Names *names_new(const char *kind, const void *first, size_t size, int count) {
     Names *names = g_new(Names, 1);
-    *names = (Names){kind, count, g_new0(const char *, count + 1), g_new0(char *, count + 1)};
+    *names = (Names){kind, count, g_new0(const char *, count + 1), g_new0(char *, count + 1),
+                     g_hash_table_new(g_str_hash, g_str_equal)};
     for (int i = 0; i < count; i++) {
         names->names[i] = *(const char *const *)((const char *)first + size * i);
         names->folded[i] = text_fold(names->names[i]);
+        g_hash_table_insert(names->places, names->folded[i], &names->folded[i]);
     }
     return names;
 }
@@ -36,6 +38,7 @@ void names_free(Names *names) {
         return;
     g_free(names->names);
     g_strfreev(names->folded);
+    g_hash_table_unref(names->places);
     g_free(names);
 }
 
@@ -62,7 +65,11 @@ GArray *names_match(const Names *names, const char *pattern, const Json *place, 
     g_autofree char *folded = text_fold(pattern);
     g_autoptr(GPatternSpec) compiled = g_pattern_spec_new(folded);
     g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(int));
-    for (int i = 0; i < names->count; i++)
+    bool wild = strpbrk(folded, "*?") != NULL;
+    char **same = wild ? NULL : g_hash_table_lookup(names->places, folded);
+    if (same)
+        g_array_append_vals(matches, &(int){(int)(same - names->folded)}, 1);
+    for (int i = 0; wild && i < names->count; i++)
         if (g_pattern_spec_match_string(compiled, names->folded[i]))
             g_array_append_val(matches, i);
     if (matches->len)
