@@ -153,6 +153,7 @@ void kankeri_declare_parameters(KankeriGame *game, Spec *spec) {
                     game->tune == KANKERI_TUNE_LEVEL);
     game->first_rule = tunable_declare(spec, "rules", kankeri_rule_fields, &game->level, level_locked);
     declare_map(game, spec, level_locked);
+    game->parameter_count = spec->space.count;
     tunable_narrow(spec, "learner.win_reward", 0.1, 3);
     tunable_narrow(spec, "learner.loss_reward", -3, -0.1);
     tunable_narrow(spec, "learner.discount", 0.7, 1);

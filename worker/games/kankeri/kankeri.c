@@ -51,6 +51,7 @@ static void *kankeri_start(const void *game, G_GNUC_UNUSED int worker, G_GNUC_UN
 static void kankeri_stop(void *table) {
     KankeriTrial *trial = table;
     kankeri_learner_clear(&trial->learner);
+    g_free(trial->built_for);
     g_free(trial);
 }
 

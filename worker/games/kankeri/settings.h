@@ -17,7 +17,7 @@ typedef struct {
     int checkpoints[KANKERI_MAX_CHECKPOINTS]; // games of training before each test, from 0 to all of them
     int checkpoint_count;
     // Parameters come in this order: the learner, the rules, the starts, and the cells.
-    int first_rule, first_start, first_cell;
+    int first_rule, first_start, first_cell, parameter_count;
 } KankeriGame;
 
 extern const Field kankeri_game_fields[];

@@ -98,13 +98,28 @@ static KankeriOni oni_of(const KankeriTrial *trial, int scenario) {
                         .tethered = scenario == KANKERI_SCENARIO_TETHERED};
 }
 
-const char *kankeri_trial_prepare(KankeriTrial *trial, const double *values, int scenario) {
+// An individual's scenarios mostly come in a row, and on a large map its tables cost more than a camper's
+// test.
+static const char *build_world(KankeriTrial *trial, const double *values) {
+    const double *level_values = &values[trial->game->first_rule];
+    size_t size = sizeof(double) * (size_t)(trial->game->parameter_count - trial->game->first_rule);
+    if (trial->built_for && memcmp(trial->built_for, level_values, size) == 0)
+        return NULL;
     KankeriLevel level;
     kankeri_level_of(trial->game, values, &level);
     const char *fault = kankeri_map_fault(&level.map);
     if (fault)
         return fault;
     kankeri_world_build(&trial->world, &level);
+    g_free(trial->built_for);
+    trial->built_for = g_memdup2(level_values, size);
+    return NULL;
+}
+
+const char *kankeri_trial_prepare(KankeriTrial *trial, const double *values, int scenario) {
+    const char *fault = build_world(trial, values);
+    if (fault)
+        return fault;
     tunable_apply(kankeri_learner_fields, values, &trial->learning);
     trial->oni = oni_of(trial, scenario);
     return NULL;

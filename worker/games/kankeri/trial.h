@@ -37,6 +37,7 @@ static inline int kankeri_checkpoint_counter(int checkpoint, int counter) {
 typedef struct {
     const KankeriGame *game;
     KankeriWorld world;
+    double *built_for; // the values that `world` was built from, those of the learner apart; NULL at first
     KankeriLearning learning;
     KankeriLearner learner;
     KankeriOni oni;
