@@ -120,6 +120,17 @@ static void logs_are_replayed_and_scored(G_GNUC_UNUSED void **state) {
     assert_true(log_hit_rate(totals) == 0.5);
 }
 
+// The first tile hangs two levels above the second.
+static void a_log_says_whether_a_tile_covers_across_a_gap(G_GNUC_UNUSED void **state) {
+    const char *format = "{\"player\": \"a\", \"source\": \"synthetic\", \"covering\": \"%s\", "
+                         "\"tiles\": [[0,0,2,\"C1\"], [0,0,0,\"C1\"]]}\n{\"move\": [1,2]}";
+    for (Covering covering = COVERING_ANY_LEVEL; covering <= COVERING_NEXT_LEVEL; covering++) {
+        g_autofree char *text = g_strdup_printf(format, covering_names[covering]);
+        g_autoptr(GPtrArray) games = logged_games_new();
+        assert_int_equal(log_read(games, "log", text, strlen(text), NULL), covering == COVERING_NEXT_LEVEL);
+    }
+}
+
 static void bad_logs_name_the_line(G_GNUC_UNUSED void **state) {
     const char *const cases[][2] = {
         {"{\"move\": [1,3]}", "log:1: expected the header"},
@@ -147,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_board_is_chosen_by_name),
         cmocka_unit_test(bad_layouts_name_the_cause),
         cmocka_unit_test(logs_are_replayed_and_scored),
+        cmocka_unit_test(a_log_says_whether_a_tile_covers_across_a_gap),
         cmocka_unit_test(bad_logs_name_the_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -79,6 +79,30 @@ static void a_config_can_define_and_replace_memories(G_GNUC_UNUSED void **state)
     assert_true(rig_metric(rig, tally, "weak-none.hit_rate") == 0);
 }
 
+static void one_slot_holds_the_newest_kind(G_GNUC_UNUSED void **state) {
+    Memory memory;
+    memory_start(&memory, &(MemoryModel){.store = 1, .slots = 1}, 20);
+    memory_store(&memory, 3, 1, 0, 1);
+    memory_store(&memory, 7, 2, 0, 1);
+    assert_true(!memory.recalled[3] && memory.recalled[7]);
+}
+
+static double clear_rate_with(const char *player, const char *setting) {
+    g_autoptr(Rig) rig =
+        rig_open(&shanghai_game, "{\"deals\": \"random\", \"fillings\": 4, \"scenarios\": [\"%s\"], %s}",
+                 player, setting);
+    g_autofree int64_t *tally = rig_play(rig, NULL, 0, 1, 300);
+    g_autofree char *metric = g_strconcat(player, ".clear_rate", NULL);
+    return rig_metric(rig, tally, metric);
+}
+
+static void open_faces_and_the_weight_of_covering_help(G_GNUC_UNUSED void **state) {
+    assert_true(clear_rate_with("strong-perfect", "\"open_faces\": true") >
+                clear_rate_with("strong-perfect", "\"open_faces\": false") + 0.2);
+    assert_true(clear_rate_with("greedy-perfect", "\"cover_weight\": 2") >
+                clear_rate_with("greedy-perfect", "\"cover_weight\": 0"));
+}
+
 static void bad_settings_name_the_cause(G_GNUC_UNUSED void **state) {
     const char *const cases[][2] = {
         {"{\"scenarios\": [\"strung-poor\"]}", "\"strong\""},
@@ -106,6 +130,8 @@ int main(void) {
         cmocka_unit_test(impossible_deals_are_infeasible),
         cmocka_unit_test(deals_fall_into_omachis_classes),
         cmocka_unit_test(a_config_can_define_and_replace_memories),
+        cmocka_unit_test(one_slot_holds_the_newest_kind),
+        cmocka_unit_test(open_faces_and_the_weight_of_covering_help),
         cmocka_unit_test(bad_settings_name_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,8 +10,10 @@
 
 static const MemoryModel *const good = &built_in_memories[1];
 static const MemoryModel *const poor = &built_in_memories[2];
-static const FitSettings settings = {
-    .step = 0.01, .forest = {.trees = 30, .features_per_split = 4, .smallest_leaf = 1}, .seed = 1};
+static const FitSettings settings = {.step = 0.01,
+                                     .clip = 1e-6,
+                                     .forest = {.trees = 30, .features_per_split = 4, .smallest_leaf = 1},
+                                     .seed = 1};
 
 static void assert_strengths(const MemoryModel *model, const double *after_two, const double *after_three) {
     Memory memory;
@@ -86,6 +88,16 @@ static void the_forest_recovers_who_stores_what(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void a_tree_of_one_split_cannot_learn_two_features(G_GNUC_UNUSED void **state) {
+    ForestExample examples[400];
+    for (int i = 0; i < 400; i++)
+        examples[i] = (ForestExample){{{i % 2, i / 2 % 2}}, i % 2 != i / 2 % 2};
+    for (int depth = 1; depth <= 2; depth++) {
+        g_autoptr(Forest) forest = forest_train(examples, 400, 8, (ForestShape){20, 4, 1, depth}, &(Rng){1});
+        assert_float_equal(forest_predict(forest, examples[1].input), depth / 2.0, 0.1);
+    }
+}
+
 static void a_forest_survives_its_file(G_GNUC_UNUSED void **state) {
     ForestExample examples[400];
     Rng rng = {1};
@@ -124,6 +136,7 @@ int main(void) {
         cmocka_unit_test(fitting_recovers_the_constants),
         cmocka_unit_test(the_forest_recovers_who_stores_what),
         cmocka_unit_test(a_forest_survives_its_file),
+        cmocka_unit_test(a_tree_of_one_split_cannot_learn_two_features),
         cmocka_unit_test(a_tree_cannot_jump_outside_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

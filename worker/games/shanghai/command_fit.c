@@ -141,6 +141,8 @@ static bool check_request(const GPtrArray *games, const FitSettings *settings, G
         MIN(settings->forest.features_per_split, settings->forest.smallest_leaf) < 1)
         return fail_input(error, "--trees must be from 1 to %d, and --features and --leaf at least 1",
                           MAX_TREES);
+    if (settings->forest.depth < 0 || !(settings->clip >= 1e-12 && settings->clip < 0.5))
+        return fail_input(error, "--depth must be 0 or more, and --clip from 1e-12 to below 0.5");
     const LoggedGame *first = games->pdata[0];
     bool surveyed = false;
     for (guint i = 0; i < games->len; i++) {
@@ -160,8 +162,10 @@ bool shanghai_fit_command(G_GNUC_UNUSED Host *host, const char *const *arguments
     g_autofree char *player = NULL;
     gboolean json = FALSE;
     gboolean force = FALSE;
-    FitSettings settings = {
-        .step = 0.01, .forest = {.trees = 100, .features_per_split = 4, .smallest_leaf = 1}, .seed = 1};
+    FitSettings settings = {.step = 0.01,
+                            .clip = 1e-6,
+                            .forest = {.trees = 100, .features_per_split = 4, .smallest_leaf = 1},
+                            .seed = 1};
     Bounds bounds = {.good_player = 0.55, .good_game = 0.7, .poor_game = 0.3, .worst_game = 0.1};
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "Write the fitted models to this folder", "DIR"},
@@ -175,6 +179,10 @@ bool shanghai_fit_command(G_GNUC_UNUSED Host *host, const char *const *arguments
          "Features tried at each split (4)", "N"},
         {"leaf", 0, 0, G_OPTION_ARG_INT, &settings.forest.smallest_leaf, "The fewest examples in a leaf (1)",
          "N"},
+        {"depth", 0, 0, G_OPTION_ARG_INT, &settings.forest.depth,
+         "The most splits above a leaf (0: no limit)", "N"},
+        {"clip", 0, 0, G_OPTION_ARG_DOUBLE, &settings.clip,
+         "Keep chances this far from 0 and 1 in a loss (0.000001)", "X"},
         {"seed", 0, 0, G_OPTION_ARG_INT64, &settings.seed, "The same seed gives the same forests (1)", "N"},
         {"good-player", 0, 0, G_OPTION_ARG_DOUBLE, &bounds.good_player,
          "The least hit rate of a good player (0.55)", "X"},

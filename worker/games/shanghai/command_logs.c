@@ -59,6 +59,7 @@ static void append_chart(const LoggedGame *game, GString *out) {
     for (int kind = 0; kind < game->kinds; kind++)
         append_kind_row(game, kind, out);
     g_autofree Layout *layout = layout_new(game->positions, game->tiles, NULL);
+    layout_set_rules(layout, game->rules);
     g_autofree Solver *solver = solver_new(layout, DEFAULT_MAX_CONFLICTS);
     g_autofree Match *match = g_new(Match, 1);
     match_start(match, layout, game->deal, &built_in_memories[0], (Rng){0});

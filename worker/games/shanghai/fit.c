@@ -2,8 +2,6 @@
 
 #include "common/maths.h"
 
-static const double surest = 1e-6;
-
 // A move that makes a kind half.
 typedef struct {
     ForestExample example;
@@ -12,8 +10,8 @@ typedef struct {
     double prediction; // that it is stored, by a forest that has not seen its game
 } Opening;
 
-static double cross_entropy(double chance, bool happened) {
-    return -maths_log(CLAMP(happened ? chance : 1 - chance, surest, 1 - surest));
+static double cross_entropy(double chance, bool happened, double clip) {
+    return -maths_log(CLAMP(happened ? chance : 1 - chance, clip, 1 - clip));
 }
 
 // Returns whether the game has an example: an opening with a survey.
@@ -41,7 +39,8 @@ static bool list_openings(const LoggedGame *game, int fold, GArray *openings) {
 }
 
 // Replays a game through the model. `*opening` goes through the game's openings; without one all are stored.
-static double game_loss(const LoggedGame *game, const MemoryModel *model, const Opening **opening) {
+static double game_loss(const LoggedGame *game, const MemoryModel *model, const Opening **opening,
+                        double clip) {
     Memory memory;
     memory_start(&memory, model, game->kinds);
     double loss = 0;
@@ -54,7 +53,7 @@ static double game_loss(const LoggedGame *game, const MemoryModel *model, const 
         memory_fade(&memory);
         for (int slot = 0; move->ticked && slot < memory.count; slot++)
             loss += cross_entropy(memory.slots[slot].presence * memory.slots[slot].strength,
-                                  move->ticked[memory.slots[slot].kind]);
+                                  move->ticked[memory.slots[slot].kind], clip);
     }
     return loss;
 }
@@ -63,7 +62,9 @@ static double grid_point(int index, double step) {
     return round(index * step * 1e9) / 1e9;
 }
 
-static Constants search_grid(const GPtrArray *games, const Opening *openings, double step, int64_t surveyed) {
+static Constants search_grid(const GPtrArray *games, const Opening *openings, const FitSettings *settings,
+                             int64_t surveyed) {
+    double step = settings->step;
     Constants best = {.loss = INFINITY};
     for (int point = 0; point < GRID_POINTS * GRID_POINTS; point++) {
         MemoryModel model = {grid_point(point / GRID_POINTS + 1, step),
@@ -71,7 +72,7 @@ static Constants search_grid(const GPtrArray *games, const Opening *openings, do
         const Opening *opening = openings;
         double loss = 0;
         for (guint i = 0; i < games->len; i++)
-            loss += game_loss(games->pdata[i], &model, &opening) / (double)surveyed;
+            loss += game_loss(games->pdata[i], &model, &opening, settings->clip) / (double)surveyed;
         if (loss < best.loss)
             best = (Constants){model.proactive, model.retroactive, loss};
     }
@@ -96,10 +97,10 @@ static Forest *train_without(const GArray *openings, int fold, int kinds, const 
     return forest_train(examples, count, kinds, settings->forest, &rng);
 }
 
-static void score_example(Fit *fit, const Opening *opening, double share) {
+static void score_example(Fit *fit, const Opening *opening, double share, double clip) {
     fit->examples++;
-    fit->forest_loss += cross_entropy(opening->prediction, opening->example.stored);
-    fit->constant_loss += cross_entropy(share, opening->example.stored);
+    fit->forest_loss += cross_entropy(opening->prediction, opening->example.stored, clip);
+    fit->constant_loss += cross_entropy(share, opening->example.stored, clip);
     g_array_set_size(fit->by_survey, MAX(fit->by_survey->len, (guint)opening->survey + 1));
     NewKinds *row = &g_array_index(fit->by_survey, NewKinds, opening->survey);
     row->kinds++;
@@ -117,7 +118,7 @@ static void cross_validate(Fit *fit, GArray *openings, int kinds, const FitSetti
                 continue;
             opening->prediction = forest_predict(forest, opening->example.input);
             if (opening->survey >= 0)
-                score_example(fit, opening, share);
+                score_example(fit, opening, share, settings->clip);
         }
     }
     fit->forest_loss /= fit->examples;
@@ -132,15 +133,14 @@ void fit_games(Fit *fit, const GPtrArray *games, const FitSettings *settings) {
         log_totals_add(&fit->totals, games->pdata[i]);
         games_with_examples += list_openings(games->pdata[i], games_with_examples % FOLDS, openings);
     }
-    fit->forgetting = search_grid(games, NULL, settings->step, fit->totals.surveyed);
+    fit->forgetting = search_grid(games, NULL, settings, fit->totals.surveyed);
     if (games_with_examples < 2)
         return;
     int kinds = ((const LoggedGame *)games->pdata[0])->kinds;
     double share = 0;
     cross_validate(fit, openings, kinds, settings);
     fit->forest = train_without(openings, FOLDS, kinds, settings, &share);
-    fit->together =
-        search_grid(games, &g_array_index(openings, Opening, 0), settings->step, fit->totals.surveyed);
+    fit->together = search_grid(games, &g_array_index(openings, Opening, 0), settings, fit->totals.surveyed);
 }
 
 void fit_clear(Fit *fit) {

@@ -5,6 +5,7 @@
 
 typedef struct {
     double step; // both constants are searched over 1 to GRID_POINTS steps
+    double clip; // no chance counts as nearer to 0 or 1 than this
     ForestShape forest;
     uint64_t seed;
 } FitSettings;

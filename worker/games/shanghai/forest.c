@@ -20,6 +20,12 @@ struct Forest {
     GArray *roots; // int
 };
 
+// The examples with one input. Logs repeat inputs many times, so trees are grown from these.
+typedef struct {
+    ForestInput input;
+    int count, stored;
+} Bundle;
+
 typedef struct {
     Forest *forest;
     ForestShape shape;
@@ -50,21 +56,25 @@ static double impurity(int stored, int count) {
 }
 
 // Puts a split on `feature` into `best` if it leaves less impurity than `least`.
-static void try_feature(const ForestExample *examples, int count, int stored, int feature, int smallest_leaf,
+static void try_feature(const Bundle *bundles, int count, Bundle all, int feature, int smallest_leaf,
                         Node *best, double *least) {
     int seen[MOST_VALUE + 1][2] = {{0}};
-    for (int i = 0; i < count; i++)
-        seen[feature_value(examples[i].input, feature)][examples[i].stored]++;
+    for (int i = 0; i < count; i++) {
+        int *sums = seen[feature_value(bundles[i].input, feature)];
+        sums[0] += bundles[i].count;
+        sums[1] += bundles[i].stored;
+    }
     int low_count = 0;
     int low_stored = 0;
     for (int limit = 0;; limit++) {
-        low_count += seen[limit][0] + seen[limit][1];
+        low_count += seen[limit][0];
         low_stored += seen[limit][1];
-        if (count - low_count < smallest_leaf)
+        if (all.count - low_count < smallest_leaf)
             return;
         if (low_count < smallest_leaf)
             continue;
-        double left = impurity(low_stored, low_count) + impurity(stored - low_stored, count - low_count);
+        double left =
+            impurity(low_stored, low_count) + impurity(all.stored - low_stored, all.count - low_count);
         if (left < *least) {
             *least = left;
             *best = (Node){.feature = feature, .limit = limit};
@@ -73,12 +83,15 @@ static void try_feature(const ForestExample *examples, int count, int stored, in
 }
 
 // Tries a few features at random, and more if none of those can split the examples.
-static Node choose_node(Training *training, const ForestExample *examples, int count) {
-    int stored = 0;
-    for (int i = 0; i < count; i++)
-        stored += examples[i].stored;
-    Node best = {.feature = LEAF, .share = round(1e6 * stored / count) / 1e6};
-    if (stored == 0 || stored == count)
+static Node choose_node(Training *training, const Bundle *bundles, int count, int depth) {
+    Bundle all = {0};
+    for (int i = 0; i < count; i++) {
+        all.count += bundles[i].count;
+        all.stored += bundles[i].stored;
+    }
+    Node best = {.feature = LEAF, .share = round(1e6 * all.stored / all.count) / 1e6};
+    bool deep_enough = training->shape.depth && depth == training->shape.depth;
+    if (all.stored == 0 || all.stored == all.count || deep_enough)
         return best;
     double least = INFINITY;
     int features = FOREST_COUNTS + training->forest->kinds;
@@ -88,41 +101,74 @@ static Node choose_node(Training *training, const ForestExample *examples, int c
         int feature = training->features[index];
         training->features[index] = training->features[tried];
         training->features[tried] = feature;
-        try_feature(examples, count, stored, feature, training->shape.smallest_leaf, &best, &least);
+        try_feature(bundles, count, all, feature, training->shape.smallest_leaf, &best, &least);
     }
     return best;
 }
 
 // Each level uses up a value of a feature, so the depth is at most twice the number of kinds.
-static void grow(Training *training, ForestExample *examples, int count) {
+static void grow(Training *training, Bundle *bundles, int count, int depth) {
     GArray *nodes = training->forest->nodes;
     guint index = nodes->len;
-    Node node = choose_node(training, examples, count);
+    Node node = choose_node(training, bundles, count, depth);
     g_array_append_val(nodes, node);
     if (node.feature == LEAF)
         return;
     int low = 0;
-    for (int i = 0; i < count; i++)
-        if (feature_value(examples[i].input, node.feature) <= node.limit) {
-            ForestExample example = examples[i];
-            examples[i] = examples[low];
-            examples[low++] = example;
-        }
-    grow(training, examples, low);
+    for (int i = 0; i < count; i++) {
+        Bundle bundle = bundles[i];
+        bundles[i] = bundles[low];
+        bundles[low] = bundle;
+        low += feature_value(bundle.input, node.feature) <= node.limit;
+    }
+    grow(training, bundles, low, depth + 1);
     g_array_index(nodes, Node, index).jump = (int)(nodes->len - index);
-    grow(training, examples + low, count - low);
+    grow(training, bundles + low, count - low, depth + 1);
+}
+
+// For each example, the first that has the same input.
+static int *find_twins(const ForestExample *examples, int count) {
+    int *twins = g_new(int, count);
+    g_autofree gint64 *keys = g_new0(gint64, count);
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (int i = 0; i < count; i++) {
+        for (int feature = 0; feature < FOREST_COUNTS; feature++)
+            keys[i] = keys[i] * (MOST_VALUE + 1) + examples[i].input.counts[feature];
+        keys[i] = keys[i] * MAX_KINDS + examples[i].input.kind;
+        const gint64 *first = g_hash_table_lookup(firsts, &keys[i]);
+        twins[i] = first ? (int)(first - keys) : i;
+        if (!first)
+            g_hash_table_add(firsts, &keys[i]);
+    }
+    return twins;
+}
+
+// A bootstrap sample. Returns the number of its bundles.
+static int draw_sample(const ForestExample *examples, const int *twins, int count, Rng *rng, Bundle *sample) {
+    for (int i = 0; i < count; i++)
+        sample[i] = (Bundle){examples[i].input};
+    for (int i = 0; i < count; i++) {
+        int drawn = rng_below(rng, count);
+        sample[twins[drawn]].count++;
+        sample[twins[drawn]].stored += examples[drawn].stored;
+    }
+    int bundles = 0;
+    for (int i = 0; i < count; i++) {
+        sample[bundles] = sample[i];
+        bundles += sample[i].count > 0;
+    }
+    return bundles;
 }
 
 Forest *forest_train(const ForestExample *examples, int count, int kinds, ForestShape shape, Rng *rng) {
     Training training = {forest_new(kinds), shape, rng, {0}};
     for (int feature = 0; feature < FOREST_COUNTS + kinds; feature++)
         training.features[feature] = feature;
-    g_autofree ForestExample *sample = g_new(ForestExample, count);
+    g_autofree int *twins = find_twins(examples, count);
+    g_autofree Bundle *sample = g_new(Bundle, count);
     for (int tree = 0; tree < shape.trees; tree++) {
-        for (int i = 0; i < count; i++)
-            sample[i] = examples[rng_below(rng, count)];
         g_array_append_val(training.forest->roots, training.forest->nodes->len);
-        grow(&training, sample, count);
+        grow(&training, sample, draw_sample(examples, twins, count, rng, sample), 0);
     }
     return training.forest;
 }

@@ -22,11 +22,12 @@ typedef struct {
     int trees;
     int features_per_split;
     int smallest_leaf; // in examples
+    int depth;         // the most splits on the way to a leaf; 0 for no limit
 } ForestShape;
 
 typedef struct Forest Forest;
 
-// Bootstrap samples, Gini splits, no depth limit. Needs at least one example.
+// Bootstrap samples, Gini splits. Needs at least one example.
 Forest *forest_train(const ForestExample *examples, int count, int kinds, ForestShape shape, Rng *rng);
 
 // The mean, over trees, of the share of stored examples in the leaf that `input` reaches.

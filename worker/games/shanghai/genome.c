@@ -4,6 +4,9 @@
 
 // An operator that finds no solvable child in this many tries leaves the parent as it is.
 enum { ATTEMPTS = 50, MOST_CHANGES_LISTED = 12 };
+// On a large layout some deals take seconds to decide, and another child is far cheaper than such a proof.
+// This is in dead ends times tiles, since each dead end plays the whole layout again.
+enum { QUICK_PROOF = 16000 };
 
 void shanghai_declare_tiles(const Setup *setup, Spec *spec) {
     const Puzzle *puzzle = &setup->puzzle;
@@ -27,22 +30,28 @@ static const Layout *layout_of(const Space *space) {
 }
 
 static Solver *solver_for(const Space *space) {
-    return solver_new(layout_of(space), ((const Setup *)space->game)->max_conflicts);
+    const Setup *setup = space->game;
+    int quick = QUICK_PROOF / space->count + setup->given_conflicts;
+    return solver_new(layout_of(space), MIN(setup->max_conflicts, quick));
 }
 
-// Writes a deal to `out` if the config allows it and it is solvable. Trying again is in vain if the solver
-// cannot even decide, so that too counts as the end.
-static bool settle(const Space *space, Solver *solver, const Kind *deal, double *out) {
+static bool is_within_ranges(const Space *space, const Kind *deal) {
     for (int tile = 0; tile < space->count; tile++) {
         const Parameter *parameter = &space->parameters[tile];
         if (parameter->locked ? deal[tile] != parameter->original
                               : deal[tile] < parameter->low || deal[tile] > parameter->high)
             return false;
     }
-    Verdict verdict = solver_solve(solver, deal, NULL, 0);
-    for (int tile = 0; verdict == SOLVABLE && tile < space->count; tile++)
+    return true;
+}
+
+// Writes a deal to `out` if the config allows it and it is proven solvable.
+static bool settle(const Space *space, Solver *solver, const Kind *deal, double *out) {
+    if (!is_within_ranges(space, deal) || solver_solve(solver, deal, NULL, 0) != SOLVABLE)
+        return false;
+    for (int tile = 0; tile < space->count; tile++)
         out[tile] = deal[tile];
-    return verdict != UNSOLVABLE;
+    return true;
 }
 
 static void swap_two_tiles(const Space *space, Rng *rng, double *values) {
@@ -64,11 +73,16 @@ static void sample_deal(const Space *space, Rng *rng, double *out) {
     g_autofree Solver *solver = solver_for(space);
     Kind deal[MAX_TILES];
     memcpy(out, space->original, (size_t)space->count * sizeof *out);
-    if (deal_solvable(layout_of(space), solver, setup->shuffles, rng, deal, NULL) &&
-        settle(space, solver, deal, out))
-        return;
+    bool kept = true;
+    for (int attempt = 0; attempt < ATTEMPTS && kept; attempt++) {
+        if (!deal_solvable(layout_of(space), solver, setup->shuffles, rng, deal, NULL))
+            return;
+        if (settle(space, solver, deal, out))
+            return;
+        kept = is_within_ranges(space, deal);
+    }
     // A fresh deal does not keep the tiles that the config locks, but a long walk from the original does.
-    for (int step = 0; step < 2 * space->free_count; step++)
+    for (int step = 0; !kept && step < 2 * space->free_count; step++)
         swap_two_tiles(space, rng, out);
 }
 

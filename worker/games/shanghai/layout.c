@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A pair's weight and its noise have 12 bits in the strong solver's play-outs.
+enum { HEAVIEST = 1950 };
+
+const char *const covering_names[] = {"any", "next", NULL};
+
 static bool overlap(Position a, Position b) {
     return abs(a.x - b.x) < 2 && abs(a.y - b.y) < 2;
 }
@@ -63,6 +68,8 @@ static Tile find_lid(const Layout *layout, int tile, int cell) {
     int y = p.y + cell / 2;
     for (int other = tile + 1; other < layout->tiles; other++) {
         Position q = layout->position[other];
+        if (layout->rules.covering == COVERING_NEXT_LEVEL && q.z > p.z + 1)
+            break;
         if (q.z > p.z && q.x <= x && x <= q.x + 1 && q.y <= y && y <= q.y + 1)
             return (Tile)other;
     }
@@ -110,12 +117,25 @@ static int weigh(const Layout *layout, int tile) {
         covered += overlap(layout->position[tile], layout->position[lower]);
     int left = count_reachable(layout, tile, BLOCK_LEFT);
     int right = count_reachable(layout, tile, BLOCK_RIGHT);
-    return 2 * covered + MAX(left, right);
+    return MIN(layout->rules.cover_weight * covered + MAX(left, right), HEAVIEST);
 }
 
 static void pad_links(Layout *layout, int tile) {
     for (int i = layout->link_count[tile]; i < MAX_LINKS; i++)
         layout->links[tile][i] = (Link){(Tile)tile, 0};
+}
+
+void layout_set_rules(Layout *layout, LayoutRules rules) {
+    layout->rules = rules;
+    memset(layout->blocks, 0, sizeof layout->blocks);
+    memset(layout->link_count, 0, sizeof layout->link_count);
+    memset(layout->beneath, 0, (size_t)layout->tiles * sizeof *layout->beneath);
+    for (int tile = 0; tile < layout->tiles; tile++)
+        link_tile(layout, tile);
+    for (int tile = 0; tile < layout->tiles; tile++) {
+        layout->weight[tile] = weigh(layout, tile);
+        pad_links(layout, tile);
+    }
 }
 
 Layout *layout_new(const Position *positions, int count, GError **error) {
@@ -128,12 +148,7 @@ Layout *layout_new(const Position *positions, int count, GError **error) {
     layout->kinds = (count + 2) / 4;
     if (!place_at_origin(layout, positions, error))
         return NULL;
-    for (int tile = 0; tile < count; tile++)
-        link_tile(layout, tile);
-    for (int tile = 0; tile < count; tile++) {
-        layout->weight[tile] = weigh(layout, tile);
-        pad_links(layout, tile);
-    }
+    layout_set_rules(layout, (LayoutRules){.cover_weight = DEFAULT_COVER_WEIGHT});
     return g_steal_pointer(&layout);
 }
 

@@ -36,8 +36,22 @@ typedef struct {
 // Links are followed in whole groups, padded with harmless ones, so that the loop has a predictable length.
 enum { LINK_GROUP = 3, MAX_LINKS = 9 };
 
+// Programs differ over a tile that hangs above a gap: whether it covers those further down.
+typedef enum { COVERING_ANY_LEVEL, COVERING_NEXT_LEVEL } Covering;
+extern const char *const covering_names[];
+
+// What the paper leaves open.
+typedef struct {
+    Covering covering;
+    bool open_faces;  // no face is hidden
+    int cover_weight; // what each tile that it covers adds to a tile's weight
+} LayoutRules;
+
+enum { DEFAULT_COVER_WEIGHT = 2 };
+
 typedef struct {
     int tiles, kinds;
+    LayoutRules rules;
     Position position[MAX_TILES]; // sorted by level, row and column
     Position origin;              // what was subtracted from the positions given
     Position extent;              // cells across, cells down, levels
@@ -51,6 +65,9 @@ typedef struct {
 
 // Fails on no tiles, an odd count, too many, or two that overlap on one level. Free with g_free.
 Layout *layout_new(const Position *positions, int count, GError **error);
+
+// A new layout has the default rules.
+void layout_set_rules(Layout *layout, LayoutRules rules);
 
 // "study80" or "turtle"; NULL for any other name.
 Layout *layout_built_in(const char *name);

@@ -83,7 +83,7 @@ typedef struct {
 
 typedef struct {
     const char *player;
-    const Json *tiles, *move, *ticked;
+    const Json *tiles, *covering, *move, *ticked;
     int source, outcome, difficulty, load;
 } Record;
 
@@ -96,6 +96,7 @@ static bool read_header(LogReader *reader, const Json *json, const Record *recor
                        .synthetic = record->source,
                        .tiles = layout->tiles,
                        .kinds = layout->kinds,
+                       .rules = layout->rules,
                        .positions = g_memdup2(layout->position, (gsize)layout->tiles * sizeof(Position)),
                        .deal = g_memdup2(reader->puzzle.deal, (gsize)layout->tiles * sizeof(Kind)),
                        .moves = g_new(LoggedMove, layout->tiles / 2)};
@@ -157,6 +158,7 @@ static const Field header_fields[] = {
     {FIELD(Record, source, FIELD_CHOICE, "It is \"human\" or \"synthetic\"."), .choices = log_source_names,
      .required = true},
     {FIELD(Record, tiles, FIELD_LIST, "It lists [x, y, level, kind] for each tile."), .required = true},
+    {FIELD(Record, covering, FIELD_STRING, "Which levels a tile covers.")},
     {0},
 };
 static const Field move_fields[] = {{FIELD(Record, move, FIELD_LIST, "Two tiles."), .required = true}, {0}};

@@ -31,6 +31,7 @@ typedef struct {
     char *player;
     bool synthetic, cleared;
     int tiles, kinds;
+    LayoutRules rules;
     Position *positions;
     Kind *deal;
     LoggedMove *moves;

@@ -60,5 +60,5 @@ Kind match_face(const Match *match, Tile tile) {
     const Tile *lids = match->board.layout->lids[tile];
     const bool *present = match->present;
     bool hidden = present[lids[0]] & present[lids[1]] & present[lids[2]] & present[lids[3]];
-    return hidden ? HIDDEN_FACE : match->board.deal[tile];
+    return hidden && !match->board.layout->rules.open_faces ? HIDDEN_FACE : match->board.deal[tile];
 }

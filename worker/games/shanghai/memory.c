@@ -23,6 +23,8 @@ void memory_start(Memory *memory, const MemoryModel *model, int kinds) {
 }
 
 void memory_store(Memory *memory, Kind kind, int move, double threshold, double presence) {
+    if (memory->model->slots && memory->count == memory->model->slots)
+        memory_drop(memory, memory->slots[0].kind);
     memory->slots[memory->count++] = (MemorySlot){kind, move, 1, threshold, presence};
     memory->recalled[kind] = true;
 }
@@ -40,20 +42,27 @@ void memory_fade(Memory *memory) {
     const MemoryModel *model = memory->model;
     if (model->proactive == 0 && model->retroactive == 0)
         return;
+    // A slot that has faded away neither weakens others nor comes back. On a large layout most have.
+    MemorySlot *alive[MAX_KINDS];
+    int count = 0;
+    for (int i = 0; i < memory->count; i++) {
+        alive[count] = &memory->slots[i];
+        count += memory->slots[i].strength > 0;
+    }
     double loss[MAX_KINDS];
-    for (int newer = 0; newer < memory->count; newer++) {
-        const MemorySlot *late = &memory->slots[newer];
+    for (int newer = 0; newer < count; newer++) {
+        const MemorySlot *late = alive[newer];
         double from_older = 0;
         for (int older = 0; older < newer; older++) {
-            const MemorySlot *early = &memory->slots[older];
+            const MemorySlot *early = alive[older];
             double nearness = 1.0 / (late->move - early->move);
             from_older += early->presence * early->strength * nearness;
             loss[older] += model->retroactive * late->presence * late->strength * nearness;
         }
         loss[newer] = model->proactive * from_older;
     }
-    for (int i = 0; i < memory->count; i++) {
-        MemorySlot *slot = &memory->slots[i];
+    for (int i = 0; i < count; i++) {
+        MemorySlot *slot = alive[i];
         slot->strength = MAX(0, slot->strength - loss[i]);
         memory->recalled[slot->kind] = slot->strength > slot->threshold;
     }

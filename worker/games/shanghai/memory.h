@@ -14,6 +14,7 @@ typedef struct {
     double store;    // the chance that a kind is stored at all
     double crowding; // taken off that chance for each recalled kind of the same category
     Forest *forest;  // if there is one, it gives that chance instead
+    int slots;       // the most kinds stored at once, or 0 for any number; a new one pushes out the oldest
 } MemoryModel;
 
 typedef struct {

@@ -14,7 +14,7 @@ const MemoryModel built_in_memories[] = {
 typedef struct {
     double proactive, retroactive, store, crowding;
     const Json *forest;
-    int source;
+    int slots, source;
 } MemorySettings;
 
 const Field memory_fields[] = {
@@ -25,6 +25,8 @@ const Field memory_fields[] = {
     {FIELD(MemorySettings, crowding, FIELD_REAL,
            "Taken off that chance for each recalled kind of the same category."),
      .high = 1},
+    {FIELD(MemorySettings, slots, FIELD_INT, "The most kinds stored at once; 0 for any number."),
+     .high = MAX_KINDS},
     {FIELD(MemorySettings, forest, FIELD_MAP, "A fitted forest that gives that chance instead.")},
     {FIELD(MemorySettings, source, FIELD_CHOICE, "The kind of games that the model was fitted to."),
      .choices = log_source_names},
@@ -35,7 +37,8 @@ bool memory_from_json(MemoryModel *model, const Json *object, int kinds, GError 
     MemorySettings given = {.store = 1};
     if (!fields_read(object, memory_fields, &given, error))
         return false;
-    *model = (MemoryModel){given.proactive, given.retroactive, given.store, given.crowding, NULL};
+    *model =
+        (MemoryModel){given.proactive, given.retroactive, given.store, given.crowding, NULL, given.slots};
     if (!given.forest)
         return true;
     if (given.store != 1 || given.crowding != 0)

@@ -73,14 +73,17 @@ static bool add_deal(const Setup *setup, const Spec *spec, const Entry *entry, c
     Kind deal[MAX_TILES];
     genome_to_deal(layout, entry->individual->values, deal);
     g_autofree Solver *solver = solver_new(layout, setup->max_conflicts);
-    if (deal_miscounted_kind(layout, deal) >= 0 || solver_solve(solver, deal, NULL, 0) != SOLVABLE)
-        return fail_input(error, "no solution was found for %s", stem);
+    Verdict verdict =
+        deal_miscounted_kind(layout, deal) < 0 ? solver_solve(solver, deal, NULL, 0) : UNSOLVABLE;
+    if (verdict == UNSOLVABLE)
+        return fail_input(error, "%s cannot be cleared", stem);
     g_autoptr(GString) grades = g_string_new("\n ");
     append_grades(spec, entry, grades);
     g_autofree char *data_name = g_strconcat(stem, ".json", NULL);
     g_autofree char *picture_name = g_strconcat(stem, ".svg", NULL);
-    puzzle_write(layout, deal, solver_solution(solver), g_string_append_c(grades, ',')->str,
-                 outputs_add(outputs, data_name));
+    // An original that was built pair by pair can be beyond the solver, which must not cost the whole pack.
+    puzzle_write(layout, deal, verdict == SOLVABLE ? solver_solution(solver) : NULL,
+                 g_string_append_c(grades, ',')->str, outputs_add(outputs, data_name));
     draw_deal_svg(layout, deal, outputs_add(outputs, picture_name));
     return true;
 }

@@ -54,6 +54,16 @@ static bool read_tile(const Json *json, int kinds, Position *position, Kind *kin
            kind_from_json(y->next->next, kinds, kind, error);
 }
 
+static bool read_covering(Layout *layout, const Json *json, GError **error) {
+    int covering = 0;
+    if (!json)
+        return true;
+    if (!json_choice(json, covering_names, &covering, error))
+        return false;
+    layout_set_rules(layout, (LayoutRules){(Covering)covering, .cover_weight = DEFAULT_COVER_WEIGHT});
+    return true;
+}
+
 bool puzzle_from_json(Puzzle *puzzle, const Json *object, Tile *numbered, GError **error) {
     const Json *tiles = json_get(object, "tiles");
     if (!tiles || tiles->type != JSON_ARRAY || tiles->count > MAX_TILES || tiles->count % 2)
@@ -67,9 +77,11 @@ bool puzzle_from_json(Puzzle *puzzle, const Json *object, Tile *numbered, GError
             return false;
         count++;
     }
-    const Layout *layout = puzzle->layout = layout_new(positions, count, error);
+    Layout *layout = puzzle->layout = layout_new(positions, count, error);
     if (!layout)
         return json_locate_error(tiles, error);
+    if (!read_covering(layout, json_get(object, "covering"), error))
+        return false;
     for (int i = 0; i < count; i++) {
         Tile tile = layout_find(layout, positions[i]);
         puzzle->deal[tile] = kinds[i];
@@ -87,6 +99,8 @@ bool puzzle_read(Puzzle *puzzle, const char *path, const char *text, size_t size
 }
 
 void puzzle_append_json(const Layout *layout, const Kind *deal, GString *out) {
+    if (layout->rules.covering != COVERING_ANY_LEVEL)
+        g_string_append_printf(out, "\"covering\": \"%s\", ", covering_names[layout->rules.covering]);
     g_string_append(out, "\"tiles\": [");
     for (int tile = 0; tile < layout->tiles; tile++) {
         Position at = layout->position[tile];

@@ -22,13 +22,14 @@ typedef struct {
 void puzzle_clear(Puzzle *puzzle);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Puzzle, puzzle_clear)
 
-// Reads the member "tiles" of a deal file or a log's header: [[x, y, level, kind], ...]. `numbered`, if not
-// NULL, gets the tiles in the order listed. Clear the puzzle afterwards, even if this fails.
+// Reads "tiles", [[x, y, level, kind], ...], and any "covering" from a deal file or a log's header.
+// `numbered`, if not NULL, gets the tiles in the order listed. Clear the puzzle afterwards, even if this
+// fails.
 bool puzzle_from_json(Puzzle *puzzle, const Json *object, Tile *numbered, GError **error);
 // The same from the text of a deal file.
 bool puzzle_read(Puzzle *puzzle, const char *path, const char *text, size_t size, GError **error);
 
-// Appends that member, on one line.
+// Appends those members, on one line.
 void puzzle_append_json(const Layout *layout, const Kind *deal, GString *out);
 // A deal file. `solution` may be NULL; `members` is the JSON text, ending in a comma, of any to put first.
 void puzzle_write(const Layout *layout, const Kind *deal, const Move *solution, const char *members,

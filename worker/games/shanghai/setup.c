@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const Json *layout, *deal, *scenarios, *memories;
     const char *board;
+    LayoutRules rules;
     int deals, shuffles, max_conflicts, fillings, survey_moves;
     int64_t deal_seed;
     double noise;
@@ -38,6 +39,12 @@ static const Field grading_fields[] = {
 const Field shanghai_setup_fields[] = {
     {FIELD(Settings, layout, FIELD_STRING, "\"study80\", \"turtle\" or a layout file.")},
     {FIELD(Settings, board, FIELD_TEXT, "Which layout to take from a file that holds several.")},
+    {"covering", FIELD_CHOICE, offsetof(Settings, rules.covering),
+     "Whether a tile covers those on any lower level, or only on the next.", .choices = covering_names},
+    {"open_faces", FIELD_BOOL, offsetof(Settings, rules.open_faces),
+     "Whether players see covered faces too."},
+    {"cover_weight", FIELD_INT, offsetof(Settings, rules.cover_weight),
+     "What each tile that it covers adds to a tile's weight.", .high = 100},
     {FIELD(Settings, deals, FIELD_CHOICE,
            "Whether all games play one deal, which a search evolves, or each a random one."),
      .choices = deals_names},
@@ -62,15 +69,20 @@ const Field shanghai_setup_fields[] = {
 };
 
 static bool read_deal_file(Setup *setup, const Settings *settings, Inputs *inputs, GError **error) {
-    if (settings->layout || settings->board || settings->deals == DEALS_RANDOM)
-        return json_fail(settings->deal, error,
-                         "a deal file brings its own layout and is one deal; leave out \"layout\", \"board\" "
-                         "and \"deals\"");
+    if (settings->layout || settings->board || settings->rules.covering || settings->deals == DEALS_RANDOM)
+        return json_fail(
+            settings->deal, error,
+            "a deal file brings its own layout and is one deal; leave out \"layout\", \"board\", "
+            "\"covering\" and \"deals\"");
     const Input *file = inputs_read(inputs, settings->deal, error);
     if (!file || !puzzle_read(&setup->puzzle, file->path, file->bytes, file->size, error))
         return false;
+    LayoutRules rules = settings->rules;
+    rules.covering = setup->puzzle.layout->rules.covering;
+    layout_set_rules(setup->puzzle.layout, rules);
     g_autofree Solver *solver = solver_new(setup->puzzle.layout, setup->max_conflicts);
     Verdict verdict = solver_solve(solver, setup->puzzle.deal, NULL, 0);
+    setup->given_conflicts = solver_conflicts(solver);
     return verdict == SOLVABLE ||
            json_fail(settings->deal, error, "%s %s", file->path,
                      verdict == UNSOLVABLE ? "cannot be cleared"
@@ -94,6 +106,7 @@ static bool read_puzzle(Setup *setup, const Settings *settings, Inputs *inputs, 
     if (!read_layout(setup, settings, inputs, error))
         return false;
     Puzzle *puzzle = &setup->puzzle;
+    layout_set_rules(puzzle->layout, settings->rules);
     g_autofree Solver *solver = solver_new(puzzle->layout, setup->max_conflicts);
     Rng rng = {rng_key((uint64_t)settings->deal_seed, "deal")};
     // With random deals this one only shows that the layout can be cleared.
@@ -190,7 +203,8 @@ static bool read_jobs(Setup *setup, const Json *scenarios, GError **error) {
 }
 
 Setup *shanghai_setup_open(const Json *json, Inputs *inputs, GError **error) {
-    Settings settings = {.shuffles = DEFAULT_SHUFFLES,
+    Settings settings = {.rules.cover_weight = DEFAULT_COVER_WEIGHT,
+                         .shuffles = DEFAULT_SHUFFLES,
                          .max_conflicts = DEFAULT_MAX_CONFLICTS,
                          .fillings = DEFAULT_FILLINGS,
                          .noise = DEFAULT_NOISE,

@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     Puzzle puzzle; // the layout, with the original deal
     bool deal_was_given;
+    int given_conflicts; // the dead ends in its proof, if so
     Deals deals;
     int shuffles, max_conflicts, fillings, survey_moves;
     double noise;

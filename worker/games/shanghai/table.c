@@ -37,6 +37,7 @@ void *shanghai_start(const void *game, G_GNUC_UNUSED int worker, G_GNUC_UNUSED G
     const Setup *setup = game;
     Table *table = g_new0(Table, 1);
     table->setup = setup;
+    memcpy(table->proven, setup->puzzle.deal, sizeof table->proven);
     table->solver = solver_new(setup->puzzle.layout, setup->max_conflicts);
     table->lookahead = lookahead_new(setup->fillings, setup->noise);
     return table;
@@ -58,10 +59,13 @@ const char *shanghai_prepare(void *data, const double *values, int scenario) {
     genome_to_deal(original->layout, values, table->deal);
     if (deal_miscounted_kind(original->layout, table->deal) >= 0)
         return "a kind has too many or too few tiles";
-    // The original was built or solved when the game opened.
-    if (memcmp(table->deal, original->deal, (size_t)original->layout->tiles * sizeof(Kind)) == 0)
+    // The original was built or solved when the game opened, and a deal's scenarios mostly come in a row.
+    size_t size = (size_t)original->layout->tiles * sizeof(Kind);
+    if (memcmp(table->deal, original->deal, size) == 0 || memcmp(table->deal, table->proven, size) == 0)
         return NULL;
     Verdict verdict = solver_solve(table->solver, table->deal, NULL, 0);
+    if (verdict == SOLVABLE)
+        memcpy(table->proven, table->deal, size);
     return verdict == SOLVABLE     ? NULL
            : verdict == UNSOLVABLE ? "the deal cannot be cleared"
                                    : "the deal is not proven solvable";

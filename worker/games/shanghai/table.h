@@ -15,6 +15,7 @@ typedef struct {
     Solver *solver;
     Lookahead *lookahead;
     Kind deal[MAX_TILES];
+    Kind proven[MAX_TILES]; // the last deal that was found solvable
     // What the last game came to.
     Match match;
     Rng memory_rng; // as the match began with it
