@@ -24,6 +24,7 @@ static const char *cause_at(const char *text, const char *fault) {
         {NULL, "\u00a0|\u3000", "it holds a no-break or wide space; use a plain one"},
         {"{,", "[A-Za-z_]\\w*\\s*:", "a key needs double quotes"},
         {NULL, "(?:True|False|None|TRUE|FALSE|NULL)\\b", "write true, false or null, in lower case"},
+        {NULL, "(?i)[-+]?(?:nan|inf|infinity)\\b", "JSON has no NaN or infinity"},
         {":[,", "-?\\.\\d", "a number needs a digit before its point"},
     };
     const char *before = fault;

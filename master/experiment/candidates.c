@@ -55,8 +55,12 @@ static bool read_heading(const Objective *objective, const char *heading, int *c
 // Where commas do not part the cells, one may be a decimal point.
 static bool read_value(const Csv *csv, const Parameter *parameter, const char *cell, double *value,
                        GError **error) {
-    g_autofree char *text = g_strdup(cell);
-    if (parameter->kind == PARAMETER_CHOICE || csv->separator == ',' || !strchr(text, ','))
+    if (parameter->kind == PARAMETER_CHOICE)
+        return parameter_parse(parameter, cell, value, error);
+    g_autoptr(GString) number = g_string_new(cell);
+    g_string_replace(number, "\u2212", "-", 0); // the minus sign of typesetting, and of Nordic spreadsheets
+    char *text = number->str;
+    if (csv->separator == ',' || !strchr(text, ','))
         return parameter_parse(parameter, text, value, error);
     if (g_regex_match_simple("^[-+]?[1-9][0-9]{0,2},[0-9]{3}$", text, 0, 0))
         return fail_input(

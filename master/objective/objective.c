@@ -48,11 +48,22 @@ double term_finish(const Term *term, const Folded *members, double shaped) {
 
 double term_value(const Term *term, const Spec *spec, const double *values, const double *metrics) {
     bool pooled = term->pool != FOLD_NONE;
+    bool of_change = term->shape >= SHAPE_CHANGE;
     Folded folded = {0};
+    int unchanged = 0;
     for (int i = 0; i < term->member_count; i++) {
+        // A search asks this of very many patches, in each of which nearly all parameters bring 0.
+        if (of_change && values[term->members[i]] == spec->space.original[term->members[i]]) {
+            unchanged++;
+            continue;
+        }
         double x = term_member(term, spec, i, values, metrics);
         if (!isnan(x))
             folded_add(&folded, term->factors[i] * (pooled ? x : term_shape(term, x)));
+    }
+    if (unchanged) {
+        folded_add(&folded, 0);
+        folded.count += unchanged - 1;
     }
     return term_finish(term, &folded,
                        pooled ? term_shape(term, folded_result(&folded, term->pool))

@@ -1,21 +1,26 @@
 """Times every command for every game, in one process and under MPI, on the usual input and on a large one.
 
-The large inputs are generated here from a seed. Name some cases as arguments to time only those. A run's `own` time is
-what is left when the games are taken out: the optimiser, the store and the start-up.
+The large inputs are generated here from a seed. Name some cases as arguments to time only those. Figures are CPU seconds
+in one process, except those marked MPI, which are wall seconds with two workers. `own` is the part of a run that is not
+games: the optimiser and the store.
 """
 
 import json
 import random
+import resource
+import signal
 import sys
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Iterator
 
 from harness import CONFIGS, SOURCE, playfarm
 
+MOST_SECONDS = 15  # of CPU for one command, after which its row ends
 EFFECTS = ("", "", "play: damage 1 chosen character", "deathrattle: draw 1", "play: heal 2 own hero")
-COLUMNS = ("check", "sim 1", "sim 2", "run 1", "own", "run 2", "resume", "show", "report", "query", "export", "explain",
+COLUMNS = ("check", "simulate", "MPI", "run", "own", "MPI", "resume", "show", "report", "query", "export", "explain",
            "sweep", "replay", "compare", "rescore")
 
 
@@ -62,47 +67,66 @@ def cases(folder: Path) -> dict[str, Case]:
     playfarm("tbs", "generate", "--width", 40, "--height", 40, "--army", "PPURIIA" * 4, "-o", folder / "large.tbsmap")
     cheap_matches = tuple(f"game.matches.{side}=mcts:3" for side in ("experts.red", "experts.blue", "skill.red"))
     return {
-        "cards": Case(CONFIGS / "cards.json", 60000, 4000),
-        "cards, sheet": Case(CONFIGS / "cards-fenland.json", 6000, 10),
-        "cards, large": Case(CONFIGS / "cards-fenland.json", 12000, 4,
+        "cards": Case(CONFIGS / "cards.json", 30000, 2000),
+        "cards, sheet": Case(CONFIGS / "cards-fenland.json", 1500, 10),
+        "cards, large": Case(CONFIGS / "cards-fenland.json", 1500, 1,
                              (f"game.cards={large_card_sheet(folder)}", "game.rules={}")),
         "tbs": Case(CONFIGS / "tbs.json", 800, 20, cheap_matches),
         "tbs, large": Case(CONFIGS / "tbs.json", 64, 2, (f"game.map={folder}/large.tbsmap", *cheap_matches)),
-        "shanghai": Case(CONFIGS / "shanghai.json", 1500, 40),
+        "shanghai": Case(CONFIGS / "shanghai.json", 800, 40),
         "shanghai, large": Case(CONFIGS / "shanghai.json", 60, 2,
                                 (f"game.layout={large_layout(folder)}", "game.fillings=2")),
-        "algo": Case(CONFIGS / "algo.json", 3000, 100),
-        "algo, large": Case(CONFIGS / "algo.json", 1000, 40, ("game.tables.paper.numbers=16",)),
+        "algo": Case(CONFIGS / "algo.json", 1500, 100),
+        "algo, large": Case(CONFIGS / "algo.json", 500, 20, ("game.rules.numbers=16",)),
         "kankeri": Case(CONFIGS / "kankeri.json", 2400, 10),
         "kankeri, large": Case(CONFIGS / "kankeri.json", 600, 2, (f"game.map={large_level(folder)}",)),
         "external": Case(SOURCE / "examples" / "python" / "experiment.json", 30000, 1000),
         "synthetic": Case(CONFIGS / "synthetic.json", 120000, 2000),
-        "synthetic, 1,000 parameters": Case(CONFIGS / "synthetic.json", 120000, 2000, ("game.parameters=1000",)),
-        "synthetic, long": Case(CONFIGS / "synthetic.json", 12000000, 2000),
+        "synthetic, 1,000 parameters": Case(CONFIGS / "synthetic.json", 6000, 2000, ("game.parameters=1000",)),
+        "synthetic, long": Case(CONFIGS / "synthetic.json", 6000000, 2000),
     }
 
 
-def time_case(case: Case, folder: Path) -> list[float | None]:
-    """The seconds for each of COLUMNS; None where the command had nothing to do, as `explain` without a patch."""
-    def timed(*arguments: object, may_refuse: bool = False) -> float | None:
-        start = time.monotonic()
-        done = playfarm(*arguments, folder=folder, status=None if may_refuse else 0)
-        return time.monotonic() - start if done.returncode == 0 else None
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
-    config = [case.config, *(f"--set={setting}" for setting in (*case.settings, f"measure.games={case.games}"))]
-    times = [timed("check", *config), *(timed("simulate", *config, "-j", workers) for workers in (1, 2))]
-    alone = timed("run", *config, "--budget", case.budget, "-j", 1) or 0
-    run = json.loads(playfarm("show", "playfarm.db", "--json", folder=folder).stdout)
+
+def time_case(case: Case, folder: Path) -> Iterator[float]:
+    """The seconds for each of COLUMNS."""
+    def timed(*arguments: object, workers: int = 1) -> float:
+        clock = time.monotonic if workers > 1 else children_seconds
+        start = clock()
+        done = playfarm(*arguments, "-j", workers, folder=folder, status=None,
+                        launcher=("prlimit", f"--cpu={MOST_SECONDS}"))
+        if done.returncode == -signal.SIGKILL:
+            raise TimeoutError
+        assert done.returncode == 0, (arguments, done.stderr)
+        return clock() - start
+
+    def answer(sql: str) -> Any:
+        return json.loads(playfarm("query", database, sql, "--json", folder=folder).stdout)[0]["answer"]
+
     database = "playfarm.db"
-    swept = playfarm("query", database, "SELECT name FROM raw_parameters WHERE NOT locked AND low < high LIMIT 1",
-                     "--json", folder=folder).stdout
-    return [*times, alone, alone - run["timing"]["busy_seconds"],
-            timed("run", *config, "--budget", case.budget, "-j", 2),
-            timed("resume", database, "--budget", case.budget * 11 // 10),
-            timed("show", database), timed("report", database), timed("query", database, "SELECT * FROM generations"),
-            timed("export", database, "-o", "exported"), timed("explain", database, "--games", 2, may_refuse=True),
-            timed("sweep", database, json.loads(swept)[0]["name"], "--games", 2),
-            timed("replay", case.config, *config[1:]), timed("compare", database), timed("rescore", database)]
+    config = [case.config, *(f"--set={setting}" for setting in (*case.settings, f"measure.games={case.games}"))]
+    yield timed("check", *config)
+    yield from (timed("simulate", *config, workers=workers) for workers in (1, 2))
+    yield (alone := timed("run", *config, "--budget", case.budget))
+    yield alone * (1 - answer("SELECT busy_share AS answer FROM runs"))
+    yield timed("run", *config, "--budget", case.budget, workers=2)
+    yield timed("resume", database, "--budget", case.budget * 11 // 10)
+    yield timed("show", database)
+    yield timed("report", database)
+    yield timed("query", database, "SELECT * FROM generations")
+    yield timed("export", database, "-o", "exported")
+    # The best may be the original, which has no change to explain.
+    changed = answer("SELECT max(individual) AS answer FROM individuals WHERE run = 2 AND feasible")
+    yield timed("explain", database, "--individual", changed, "--games", 1)
+    yield timed("sweep", database, answer("SELECT parameter AS answer FROM ranges WHERE NOT locked AND low < high"),
+                "--games", 1)
+    yield timed("replay", *config)
+    yield timed("compare", database)
+    yield timed("rescore", database)
 
 
 def main() -> None:
@@ -111,9 +135,15 @@ def main() -> None:
         for name, case in cases(Path(inputs)).items():
             if name not in sys.argv[1:] and len(sys.argv) > 1:
                 continue
+            print("|", name, end=" |")
             with tempfile.TemporaryDirectory() as scratch:
-                times = time_case(case, Path(scratch))
-            print(f"| {name} |", " | ".join("" if t is None else f"{t:.2f}" for t in times), "|", flush=True)
+                try:
+                    for seconds in time_case(case, Path(scratch)):
+                        print(f" {seconds:.2f}", end=" |", flush=True)
+                except TimeoutError:
+                    print(f" over {MOST_SECONDS}", end=" |")
+            print()
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -56,7 +56,29 @@ def message(*numbers: int) -> bytes:
     return struct.pack(f"<{len(numbers)}q", *numbers)
 
 
+def searches() -> list[bytes]:
+    """Configs for the synthetic game that use every optimiser and every key outside "game"."""
+    config = {
+        "name": "a", "seed": 1, "start": {"x1": 0.5}, "scenarios": {"s2": {"held_out": True}},
+        "parameters": {"x0|x3": {"tie": True, "within": 2}, "x1": {"range": [-1, 2], "step": 0.5},
+                       "x4": {"lock": True}},
+        "terms": {"t": {"metrics": ["*.score"], "except": "s1.*", "shape": "target", "target": 1, "power": 2,
+                        "scale": -1, "offset": 1, "combine": "max", "missing": 0},
+                  "u": {"metrics": "*.win_rate", "pool": "spread", "shape": "band", "low": 0, "high": 0.1, "weight": 2},
+                  "v": {"parameters": "*", "shape": "change", "factors": {"x0": 2}}},
+        "constraints": {"c": {"metrics": "*.score", "shape": "above", "threshold": 0, "at_least": 0, "at_most": 1}}}
+    small = {"population": 4, "effort": 1}
+    methods = [{"method": "guided", **small, "generations": 3, "memory": 32, "alternatives": 1},
+               {"method": "ga", "population": 4, "games": 2, "mutation": 0.5},
+               {"method": "hill-climb", "games": 2, "passes": 2, "values": 3, "settled": 1},
+               {"method": "nsga2", **small, "games": 2, "picks": 2, "objectives": ["t", "v"]},
+               {"method": "map-elites", **small, "games": 2, "features": {"u": {"low": 0, "high": 1, "bins": 2}}},
+               {"method": "surface", "generations": 3}]
+    return [json.dumps({**config, "search": method}).encode() for method in methods]
+
+
 def targets() -> dict[str, Target]:
+    instant = json.dumps({"name": "synthetic", "kind": "mixed", "parameters": 5, "scenarios": 3})
     made = made_by_playfarm()
     weak = 'game.scenarios=["weak-good"]', "scenarios={}", "terms={}"
     quick_match = "game.red=sample", "game.blue=mcts:5"
@@ -67,7 +89,10 @@ def targets() -> dict[str, Target]:
     configs = [path for path in CONFIGS.glob("*.json") if path.stem != "synthetic"]
     card = "cards/metastone/cards/fuzzed.json"
     return {
-        "config": Target(read(configs), "input.json", ["run input.json --db fuzz.db"]),
+        "config": Target(searches(), "input.json",
+                         [f"run input.json --db fuzz.db --budget 100 --set measure.games=4 --set 'game={instant}'",
+                          "report fuzz.db --force", "rescore fuzz.db"]),
+        "settings": Target(read(configs), "input.json", ["simulate input.json --games 1"]),
         "cards": Target(read(CONFIGS.glob("cards/*.json")), "input.json",
                         played("cards.json", "game.cards=input.json")),
         "sheet": Target(read(CONFIGS.glob("cards/*.csv")), "input.csv",
@@ -110,7 +135,8 @@ def fuzz(name: str, target: Target, seconds: int) -> bool:
     folder = WORK / name
     prepare(folder, target)
     environment = {**os.environ, "FUZZ_FILE": target.file, "FUZZ_COMMANDS": "\n".join(target.commands),
-                   "G_SLICE": "always-malloc", "G_DEBUG": "fatal-criticals"}
+                   "G_SLICE": "always-malloc", "G_DEBUG": "fatal-criticals",
+                   "ASAN_OPTIONS": "malloc_context_size=6:quarantine_size_mb=32"}
     done = subprocess.run([BUILD / "tests" / target.program, "corpus", "-dict=words", f"-max_total_time={seconds}",
                            "-timeout=30", "-rss_limit_mb=2048", "-close_fd_mask=3"],
                           cwd=folder, env=environment, capture_output=True, text=True, errors="replace", check=False)

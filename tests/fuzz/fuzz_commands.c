@@ -7,15 +7,26 @@
 #include "worker/games/cards/cards.h"
 #include "worker/games/kankeri/kankeri.h"
 #include "worker/games/shanghai/shanghai.h"
+#include "worker/games/synthetic/synthetic.h"
 #include "worker/games/tbs/tbs.h"
 #include "worker/worker.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-// Not `external` or `synthetic`, whose settings can start programs and kill the process.
-static const GameType *const games[] = {&algo_game,     &cards_game, &kankeri_game,
-                                        &shanghai_game, &tbs_game,   NULL};
+// Not `external`, whose settings start programs. No seed has the keys that make `synthetic` sleep or crash.
+static const GameType *const games[] = {&algo_game,      &cards_game, &kankeri_game, &shanghai_game,
+                                        &synthetic_game, &tbs_game,   NULL};
+
+// These take the C library's place: waiting for the disk would be most of the cost of an input.
+int fsync(G_GNUC_UNUSED int fd) {
+    return 0;
+}
+
+int fdatasync(G_GNUC_UNUSED int fildes) {
+    return 0;
+}
 
 static bool run_line(const char *line) {
     g_auto(GStrv) arguments = NULL;

@@ -45,6 +45,12 @@ class Simulate(RunCase):
         self.assertEqual(figures(self.result("simulate", "run.db", "--individual", 3, "--games", 50, "-j", 1)),
                          figures(listed[1]))
 
+    def test_a_candidate_with_a_typeset_minus(self) -> None:
+        self.write("reals.json", {"game": {"name": "synthetic", "kind": "real"}})
+        self.write("ideas.csv", "name;x0\nlower;\u22121,5\n")
+        result = self.result("simulate", "reals.json", "--candidates", "ideas.csv", "--games", 1, "-j", 1)
+        self.assertEqual(result["candidates"][0]["patch"], ["x0: 0 -> -1.5"])
+
     def test_bad_candidates(self) -> None:
         for text, message in {"Storm.cost,Scout.atack\n1,2": 'bad.csv:1: no parameter is named "Scout.atack"; did',
                               "Storm.cost\n1\nmany": 'bad.csv:3: Storm.cost cannot be "many"',

@@ -41,6 +41,7 @@ static void faults_are_named(G_GNUC_UNUSED void **state) {
         {"{\"a\": 120,000, \"b\": 1}", "thousands"},
         {"{\"a\": 1, b: 2}", "key needs double quotes"},
         {"{\"a\": True}", "lower case"},
+        {"{\"a\": -Infinity}", "NaN or infinity"},
         {"{\"a\": .5}", "digit before"},
         {"{\u00a0\"a\": 1}", "no-break"},
         {"{\"a\": [1,2 3]}", "missing comma"},

@@ -38,6 +38,8 @@ static void terms_have_their_values(G_GNUC_UNUSED void **state) {
         {SCORES ",\"pool\":\"mean\",\"missing\":1", 2},
         {"\"parameters\":\"*\",\"shape\":\"change\",\"factors\":{\"x2\":10}", 12},
         {"\"parameters\":\"*\",\"shape\":\"changed\"", 2},
+        {"\"parameters\":\"*\",\"shape\":\"changed\",\"combine\":\"min\"", 0},
+        {"\"parameters\":\"*\",\"shape\":\"changed\",\"offset\":1", 5},
     };
     const double none[G_N_ELEMENTS(metrics)] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
