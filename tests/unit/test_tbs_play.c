@@ -9,8 +9,9 @@
 #include <string.h>
 
 // Cheap versions of them all.
-static const TbsPlayer players[TBS_PLAYERS] = {
-    {TBS_SAMPLE}, {TBS_MUCT, 40}, {TBS_MILITARY, 1}, {TBS_M3LEE, 80}, {TBS_MCTS, 12}};
+static const TbsPlayer players[TBS_PLAYERS] = {{TBS_SAMPLE},    {TBS_MUCT, 40}, {TBS_MILITARY, 1},
+                                               {TBS_M3LEE, 80}, {TBS_MCTS, 12}, {TBS_FLAT_MC, 24},
+                                               {TBS_RUSH}};
 
 // Any terrain, walls included, with units anywhere, some of them spent.
 static TbsMap random_map(int width, int height, int army, int turn_limit, Rng *rng) {

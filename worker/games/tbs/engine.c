@@ -2,11 +2,12 @@
 
 #include <glib.h>
 
-const char *const tbs_player_names[] = {"sample", "muct", "military", "m3lee", "mcts", NULL};
+const char *const tbs_player_names[] = {"sample", "muct",    "military", "m3lee",
+                                        "mcts",   "flat-mc", "rush",     NULL};
 
 TbsPlayer tbs_player(TbsPlayerKind kind) {
     static const int usual[TBS_PLAYERS] = {
-        [TBS_MUCT] = 2000, [TBS_MILITARY] = 100, [TBS_M3LEE] = 3000, [TBS_MCTS] = 200};
+        [TBS_MUCT] = 2000, [TBS_MILITARY] = 100, [TBS_M3LEE] = 3000, [TBS_MCTS] = 200, [TBS_FLAT_MC] = 48};
     return (TbsPlayer){kind, usual[kind]};
 }
 

@@ -7,7 +7,16 @@
 #include "common/rng.h"
 #include "worker/games/tbs/map.h"
 
-typedef enum { TBS_SAMPLE, TBS_MUCT, TBS_MILITARY, TBS_M3LEE, TBS_MCTS, TBS_PLAYERS } TbsPlayerKind;
+typedef enum {
+    TBS_SAMPLE,
+    TBS_MUCT,
+    TBS_MILITARY,
+    TBS_M3LEE,
+    TBS_MCTS,
+    TBS_FLAT_MC,
+    TBS_RUSH,
+    TBS_PLAYERS
+} TbsPlayerKind;
 
 extern const char *const tbs_player_names[TBS_PLAYERS + 1];
 
@@ -20,7 +29,8 @@ enum {
 
 typedef struct {
     TbsPlayerKind kind;
-    int simulations; // muct, mcts: for each action; m3lee: for each turn; military: for each win rate
+    int simulations; // muct, mcts, flat-mc: for each action; m3lee: for each turn; military: for each win
+                     // rate
 } TbsPlayer;
 
 // A player with its usual number of simulations.

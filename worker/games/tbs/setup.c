@@ -20,8 +20,9 @@ typedef struct {
 } Settings;
 
 #define MATCH_FIELDS                                                                                         \
-    {FIELD(Settings, red, FIELD_STRING,                                                                      \
-           "Red's player: sample, muct, military, m3lee or mcts; mcts:500 sets the simulations too.")},      \
+    {FIELD(                                                                                                  \
+        Settings, red, FIELD_STRING,                                                                         \
+        "Red's player: mcts, flat-mc, rush, sample, muct, military or m3lee; mcts:500 sets simulations.")},  \
         {FIELD(Settings, blue, FIELD_STRING, "Blue's player.")},                                             \
         {FIELD(Settings, swap, FIELD_BOOL, "The players exchange armies in every other game.")}, {           \
         FIELD(Settings, disturb, FIELD_CHOICE, "What is varied at random before each game."),                \
@@ -53,8 +54,9 @@ static bool read_player(const Json *json, TbsPlayer *player, GError **error) {
     *player = tbs_player(kind);
     if (!parts[1])
         return true;
-    if (kind == TBS_SAMPLE)
-        return json_fail(json, error, "sample makes no simulations, so it takes no number");
+    if (player->simulations == 0)
+        return json_fail(json, error, "%s makes no simulations, so it takes no number",
+                         tbs_player_names[kind]);
     gint64 simulations = 0;
     if (!g_ascii_string_to_signed(g_strstrip(parts[1]), 10, 1, TBS_MAX_SIMULATIONS, &simulations, NULL))
         return json_fail(json, error, "expected from 1 to %d simulations after the colon, found \"%s\"",

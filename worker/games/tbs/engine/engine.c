@@ -1,6 +1,7 @@
 // One build of the engine. Meson sets TBS_ENGINE (its name), TBS_SIZE (the largest board: 8, 16 or 64),
 // TBS_ARMY (the largest army: 8, 16 or 64) and the instruction set. The rules and players are headers, so
 // that all of each build is private to it and can be inlined.
+#include "worker/games/tbs/engine/flat.h"
 #include "worker/games/tbs/engine/m3lee.h"
 #include "worker/games/tbs/engine/mcts.h"
 #include "worker/games/tbs/engine/military.h"
@@ -97,17 +98,35 @@ static void finish_turn(TbsArena *arena) {
     end_turn(&arena->state, side_to_move(arena));
 }
 
+static Action rush_action(const Question *question, const Turn *turn) {
+    return rushing_action(turn, question->board, &question->state, question->side, question->rng);
+}
+
+// A turn by a player that decides one action at a time.
+static void plan_by_actions(Action (*choose)(const Question *, const Turn *), Question question, Plan *plan) {
+    Turn turn;
+    turn_refresh(&turn, question.board, &question.state, question.side);
+    while (can_act(&question.state, question.side)) {
+        Action action = plan->actions[plan->length++] = choose(&question, &turn);
+        turn_act(&turn, question.board, &question.state, question.side, action);
+    }
+}
+
 static int plan_turn(TbsArena *arena, TbsPlayer player, Rng *rng, TbsAction *actions) {
     Question question = {&arena->board, arena->state, side_to_move(arena), player.simulations, rng};
     Plan plan = {0};
     if (!can_act(&question.state, question.side))
         return 0;
     if (player.kind == TBS_SAMPLE)
-        sample_plan(&question, &plan);
+        plan_by_actions(sample_action, question, &plan);
+    else if (player.kind == TBS_RUSH)
+        plan_by_actions(rush_action, question, &plan);
     else if (player.kind == TBS_MUCT)
         muct_plan(arena->muct, &question, &plan);
     else if (player.kind == TBS_MILITARY)
         military_plan(arena->military, &question, &plan);
+    else if (player.kind == TBS_FLAT_MC)
+        plan_by_actions(flat_action, question, &plan);
     else if (player.kind == TBS_M3LEE)
         m3lee_plan(arena->m3lee, &question, &plan);
     else

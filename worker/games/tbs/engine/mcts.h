@@ -3,7 +3,7 @@
 // sensibly: all meet the same luck, and after each round the worse half drops out.
 #pragma once
 
-#include "worker/games/tbs/engine/advance.h"
+#include "worker/games/tbs/engine/habits.h"
 #include "worker/games/tbs/engine/tactics.h"
 
 enum { MCTS_MOST_PROPOSALS = 64 };

@@ -2,7 +2,7 @@
 // reduced board and then trying out orders of play. Unlike the original, it takes only legal actions.
 #pragma once
 
-#include "worker/games/tbs/engine/advance.h"
+#include "worker/games/tbs/engine/habits.h"
 #include "worker/games/tbs/engine/ranking.h"
 
 enum { MILITARY_PHASES = 10, MILITARY_TRIALS = 100 };
@@ -22,17 +22,8 @@ typedef struct {
 HOT void military_phase(const Board *board, State *state, int side, Rng *rng) {
     Turn turn;
     turn_begin(&turn, board, state, side);
-    while (can_act(state, side)) {
-        int unit = random_unit(state->ready[side], rng);
-        Slots slots = unit_attacks(&turn, unit);
-        int attacks = slots_count(slots);
-        if (attacks > 0) {
-            int slot = bits_nth(slots.word, SLOT_WORDS, rng_below(rng, attacks));
-            turn_attack(&turn, board, state, side, attack_from_slot(board, state, side, unit, slot));
-        } else {
-            turn_move(&turn, board, state, side, random_advance(&turn, state, side, unit, rng));
-        }
-    }
+    while (can_act(state, side))
+        habit_act(&turn, board, state, side, rushing_action(&turn, board, state, side, rng));
 }
 
 // Quirk: the turn limit and the threshold play no part.

@@ -76,17 +76,11 @@ static Action sample_move(const Turn *turn, const Board *board, const State *sta
     return move_to(unit, best);
 }
 
-static void sample_plan(const Question *question, Plan *plan) {
-    const Board *board = question->board;
-    State state = question->state;
+static Action sample_action(const Question *question, const Turn *turn) {
+    const State *state = &question->state;
     int side = question->side;
-    Turn turn;
-    turn_refresh(&turn, board, &state, side);
-    while (can_act(&state, side)) {
-        Action action = {0};
-        if (!sample_attack(&turn, board, &state, side, &action))
-            action = sample_move(&turn, board, &state, side, random_unit(state.ready[side], question->rng));
-        turn_act(&turn, board, &state, side, action);
-        plan->actions[plan->length++] = action;
-    }
+    Action attack = {0};
+    if (sample_attack(turn, question->board, state, side, &attack))
+        return attack;
+    return sample_move(turn, question->board, state, side, random_unit(state->ready[side], question->rng));
 }
