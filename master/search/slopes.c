@@ -4,14 +4,19 @@
 
 #include <math.h>
 
-enum { STEPS_IN_RANGE = 8 };
-// Effects do not quite add up. A step's effect may be off by this share of a typical one, however well
-// measured.
+enum { STEPS_IN_RANGE = 8, FITS = 3 };
+// Effects do not quite add up. A step's effect may be off by this share, however well measured.
 static const double curvature = 0.25;
 
 double slopes_unit(const Parameter *parameter) {
     double unit = (parameter->high - parameter->low) / STEPS_IN_RANGE;
     return parameter->step > 0 ? parameter->step * fmax(1, rint(unit / parameter->step)) : unit;
+}
+
+double slopes_step(const Parameter *parameter, double value, bool up) {
+    double step = up ? slopes_unit(parameter) : -slopes_unit(parameter);
+    double moved = parameter_snap(parameter, value + step);
+    return moved != value ? moved : parameter_snap(parameter, value - step);
 }
 
 static size_t triangle(int size) {
@@ -47,11 +52,13 @@ void slopes_allocate(Slopes *slopes) {
     slopes->products = slopes->squares + slopes->metric_count;
     slopes->gram = slopes->products + products;
     slopes->slopes = g_new0(double, products + 1);
-    slopes->variances = g_new0(double, slopes->metric_count + 1);
+    slopes->doubts = g_new0(double, products + 1);
+    slopes->typical = g_new0(double, slopes->metric_count + 1);
 }
 
 void slopes_clear(Slopes *slopes) {
-    void *blocks[] = {slopes->parameters, slopes->metrics, slopes->sums, slopes->slopes, slopes->variances};
+    void *blocks[] = {slopes->parameters, slopes->metrics, slopes->sums,
+                      slopes->slopes,     slopes->doubts,  slopes->typical};
     for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
         g_free(blocks[i]);
 }
@@ -63,6 +70,16 @@ static void steps_between(const Parameter *parameter, double from, double to, do
     steps[1] = (fmin(from, original) - fmin(to, original)) / slopes_unit(parameter);
 }
 
+Shift slopes_shift(const Parameter *parameter, double centre, double from, double to) {
+    double before[2];
+    double after[2];
+    steps_between(parameter, centre, from, before);
+    steps_between(parameter, centre, to, after);
+    return (Shift){
+        {after[0] - before[0], after[1] - before[1]},
+        {after[0] * after[0] - before[0] * before[0], after[1] * after[1] - before[1] * before[1]}};
+}
+
 void slopes_add_pair(Slopes *slopes, const Space *space, const Trial *first, const Trial *second) {
     g_autofree double *steps = g_new0(double, slopes->features + 1);
     for (int i = 0; i < slopes->parameter_count; i++) {
@@ -72,9 +89,9 @@ void slopes_add_pair(Slopes *slopes, const Space *space, const Trial *first, con
     }
     ++*slopes->pairs;
     double *cell = slopes->gram;
-    for (int i = 0; i < slopes->features; i++)
-        for (int j = i; j < slopes->features; j++)
-            *cell++ += steps[i] * steps[j];
+    for (int i = 0; i < slopes->features; cell += slopes->features - i++)
+        for (int j = i; steps[i] != 0 && j < slopes->features; j++)
+            cell[j - i] += steps[i] * steps[j];
     for (int m = 0; m < slopes->metric_count; m++) {
         double difference = second->metrics[slopes->metrics[m]] - first->metrics[slopes->metrics[m]];
         if (!isfinite(difference))
@@ -85,25 +102,22 @@ void slopes_add_pair(Slopes *slopes, const Space *space, const Trial *first, con
     }
 }
 
-// The share of the differences' variance that the slopes account for, by the method of moments: without any
-// effect, the squared products would average the Gram matrix's diagonal times that variance.
-static double explained_share(const Slopes *slopes, double trace) {
-    double sum = 0;
-    int varying = 0;
-    for (int m = 0; m < slopes->metric_count; m++) {
-        double products = 0;
-        for (int i = 0; i < slopes->features; i++)
-            products += slopes->products[i * slopes->metric_count + m] *
-                        slopes->products[i * slopes->metric_count + m];
-        varying += slopes->squares[m] > 0;
-        if (slopes->squares[m] > 0)
-            sum += (products * *slopes->pairs / (slopes->squares[m] * trace) - 1) * slopes->features /
-                   *slopes->pairs;
-    }
-    return CLAMP(sum / MAX(varying, 1), 0.05, 0.95);
+void slopes_fade(Slopes *slopes, double factor) {
+    for (size_t i = 0; i < slopes_state_size(slopes) / sizeof(double); i++)
+        slopes->sums[i] *= factor;
 }
 
-void slopes_fit(Slopes *slopes) {
+// The sum of a feature's squared steps.
+static double exposure(const Slopes *slopes, int feature) {
+    return slopes->gram[triangle(slopes->features) - triangle(slopes->features - feature)];
+}
+
+// How far the pairs, and not the ridge, decide a feature's slopes.
+static double resolution(const Slopes *slopes, int feature, double ridge) {
+    return exposure(slopes, feature) / (exposure(slopes, feature) + ridge);
+}
+
+static void solve(Slopes *slopes, double ridge) {
     int size = slopes->features;
     int stride = whole_lanes(size);
     int width = whole_lanes(slopes->metric_count);
@@ -111,39 +125,78 @@ void slopes_fit(Slopes *slopes) {
                         linear_new((size_t)stride * LANES + LANES), size};
     double *columns = linear_new((size_t)stride * width + LANES);
     const double *cell = slopes->gram;
-    double trace = 0;
     for (int i = 0; i < size; i++) {
-        trace += *cell;
         for (int j = i; j < size; j++)
             matrix.cells[i * stride + j] = *cell++;
+        matrix.cells[i * stride + i] += ridge;
         for (int m = 0; m < slopes->metric_count; m++)
             columns[i * width + m] = slopes->products[i * slopes->metric_count + m];
     }
-    if (trace > 0) {
-        double share = explained_share(slopes, trace);
-        double ridge = (1 - share) / share * trace / *slopes->pairs;
-        for (int i = 0; i < size; i++)
-            matrix.cells[i * stride + i] += ridge;
-        linear_factorise(&matrix);
-        linear_solve_forward(&matrix, columns, width);
-        linear_solve_backward(&matrix, columns, width);
-        double unknown = ridge / (ridge + trace / size) + curvature * curvature;
-        for (int m = 0; m < slopes->metric_count; m++) {
-            slopes->variances[m] = unknown * share * slopes->squares[m] / trace;
-            for (int i = 0; i < size; i++)
-                slopes->slopes[i * slopes->metric_count + m] = columns[i * width + m];
-        }
-    }
+    linear_factorise(&matrix);
+    linear_solve_forward(&matrix, columns, width);
+    linear_solve_backward(&matrix, columns, width);
+    for (int i = 0; i < size; i++)
+        for (int m = 0; m < slopes->metric_count; m++)
+            slopes->slopes[i * slopes->metric_count + m] = columns[i * width + m];
     free(matrix.cells);
     free(matrix.scratch);
     free(columns);
 }
 
-void slopes_predict(const Slopes *slopes, const Space *space, int position, double from, double to,
-                    double *metrics) {
-    double steps[2];
-    steps_between(&space->parameters[slopes->parameters[position]], from, to, steps);
-    const double *up = slopes->slopes + (size_t)2 * position * slopes->metric_count;
-    for (int m = 0; m < slopes->metric_count; m++)
-        metrics[slopes->metrics[m]] += steps[0] * up[m] + steps[1] * up[slopes->metric_count + m];
+// Sets the typical slopes and the doubts that follow from a solution, and returns the ridge that they call
+// for: the noise of a pair over the variance of a slope.
+static double appraise(Slopes *slopes, double ridge) {
+    double resolved = 0;
+    for (int i = 0; i < slopes->features; i++)
+        resolved += resolution(slopes, i, ridge);
+    resolved = fmin(resolved, *slopes->pairs);
+    double signal = 0;
+    int varying = 0;
+    for (int m = 0; m < slopes->metric_count; m++) {
+        double squares = 0;
+        double unexplained = slopes->squares[m];
+        for (int i = 0, at = m; i < slopes->features; i++, at += slopes->metric_count) {
+            squares += slopes->slopes[at] * slopes->slopes[at];
+            unexplained -= slopes->slopes[at] * slopes->products[at];
+        }
+        double noise = fmax(unexplained, 0) / *slopes->pairs;
+        slopes->typical[m] = squares / resolved;
+        for (int i = 0, at = m; i < slopes->features; i++, at += slopes->metric_count)
+            slopes->doubts[at] = noise * resolution(slopes, i, ridge) / (exposure(slopes, i) + ridge);
+        varying += noise > 0;
+        signal += noise > 0 ? slopes->typical[m] / noise : 0;
+    }
+    return signal > 0 ? varying / signal : ridge;
+}
+
+void slopes_fit(Slopes *slopes) {
+    double trace = 0;
+    for (int i = 0; i < slopes->features; i++)
+        trace += exposure(slopes, i);
+    if (trace == 0)
+        return;
+    // With this ridge, the slopes account for half of the variance.
+    double even = trace / *slopes->pairs;
+    double ridge = even;
+    for (int fit = 0; fit < FITS; fit++) {
+        solve(slopes, ridge);
+        double wanted = appraise(slopes, ridge);
+        ridge = CLAMP(wanted, even / 20, even * 20);
+    }
+}
+
+void slopes_shake(Slopes *slopes, double factor, Rng *rng) {
+    for (int i = 0; i < slopes->features * slopes->metric_count; i++)
+        slopes->slopes[i] += factor * sqrt(slopes->doubts[i]) * rng_normal(rng);
+}
+
+void slopes_predict(const Slopes *slopes, int position, const Shift *shift, double *metrics,
+                    double *variances) {
+    for (int side = 0, at = 2 * position * slopes->metric_count; side < 2; side++)
+        for (int m = 0; m < slopes->metric_count; m++, at++) {
+            double slope = slopes->slopes[at];
+            metrics[slopes->metrics[m]] += shift->steps[side] * slope;
+            variances[slopes->metrics[m]] +=
+                shift->squares[side] * (slopes->doubts[at] + curvature * curvature * slope * slope);
+        }
 }

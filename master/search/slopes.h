@@ -16,12 +16,21 @@ typedef struct {
     double *products; // of each feature's and each metric's, feature by feature
     double *gram;     // of each two features', as an upper triangle
     // Set by slopes_fit:
-    double *slopes;    // like `products`
-    double *variances; // for each metric, the error of a prediction one step away
+    double *slopes, *doubts; // like `products`; a doubt is the variance of a slope's error
+    double *typical;         // for each metric, the mean square of its true slopes
 } Slopes;
 
 // How far one step moves a parameter.
 double slopes_unit(const Parameter *parameter);
+// A step the given way or, at the end of the range, the other.
+double slopes_step(const Parameter *parameter, double value, bool up);
+
+// A change in a parameter's two features: in their steps, and in the squares of their steps from the centre.
+typedef struct {
+    double steps[2], squares[2];
+} Shift;
+
+Shift slopes_shift(const Parameter *parameter, double centre, double from, double to);
 
 // `judged` marks the spec's metrics.
 void slopes_init(Slopes *slopes, const Spec *spec, int scenario, const bool *judged);
@@ -30,7 +39,12 @@ void slopes_allocate(Slopes *slopes);
 void slopes_clear(Slopes *slopes);
 size_t slopes_state_size(const Slopes *slopes);
 void slopes_add_pair(Slopes *slopes, const Space *space, const Trial *first, const Trial *second);
+// Weighs all pairs so far by this factor.
+void slopes_fade(Slopes *slopes, double factor);
 void slopes_fit(Slopes *slopes);
-// Adds to the spec's `metrics` what moving the scenario's parameter number `position` is expected to do.
-void slopes_predict(const Slopes *slopes, const Space *space, int position, double from, double to,
-                    double *metrics);
+// Adds to each slope a random error, times this factor.
+void slopes_shake(Slopes *slopes, double factor, Rng *rng);
+// Adds to the spec's `metrics` what moving the scenario's parameter number `position` is expected to do, and
+// to their `variances` how far that may be off.
+void slopes_predict(const Slopes *slopes, int position, const Shift *shift, double *metrics,
+                    double *variances);
