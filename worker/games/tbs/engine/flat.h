@@ -8,7 +8,7 @@ enum {
     FLAT_MOST_CANDIDATES = 16,
     FLAT_PLAYOUTS_PER_CANDIDATE = 6,
     FLAT_ROUNDS = 3, // about so many share the simulations
-    FLAT_PLAYOUT_TURNS = 5,
+    FLAT_PLAYOUT_TURNS = 10,
 };
 
 typedef struct {
