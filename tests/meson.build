@@ -38,6 +38,7 @@ c_tests += [
   ['unit/test_model.c', study],
   ['unit/test_objective.c', study],
   ['unit/test_search.c', study],
+  ['unit/test_surface.c', study],
   ['unit/test_synthetic.c', synthetic],
 ]
 c_benchmarks += [['bench/bench_intervals.c', study], ['bench/bench_search.c', [study, cards]]]
@@ -54,7 +55,6 @@ c_tests += [
   ['unit/test_cards_game.c', cards],
   ['unit/test_cards_rules.c', cards_engine],
   ['unit/test_cards_search.c', cards_engine],
-  ['unit/test_cards_surface.c', study],
   ['conformance/test_cards_metastone.c', cards],
 ]
 c_benchmarks += [['bench/bench_cards.c', cards]]

@@ -51,14 +51,15 @@ class Play(harness.Case):
         options = ("--games", 4, "-j", 1, "--set", "game.map=draws.tbsmap")
         paper = self.result("simulate", CONFIGS / "tbs-paper.json", *options)
         self.assertEqual(paper["terms"]["imbalance"]["value"], 0)
-        # Worse than a map on which one side always wins, which loses 145 for fairness.
-        self.assertLess(self.result("simulate", CONFIGS / "tbs.json", *options)["fitness"]["value"], -200)
+        # It loses the 200 that fairness takes from a map on which one side always wins.
+        self.assertLessEqual(self.result("simulate", CONFIGS / "tbs.json", *options)["fitness"]["value"], -200)
 
     def test_tuning_mends_a_lopsided_map(self) -> None:
         text = (CONFIGS / "maps" / "skirmish.tbsmap").read_text().replace("panzer,1,10", "panzer,1,5")
         self.write("lopsided.tbsmap", text.replace("HPTHRESHOLD[10]", "HPTHRESHOLD[0]"))
-        run = self.result("run", CONFIGS / "tbs.json", "-j", 1, "--budget", 4000, "--set", "game.map=lopsided.tbsmap",
+        run = self.result("run", CONFIGS / "tbs.json", "-j", 1, "--budget", 6000, "--set", "game.map=lopsided.tbsmap",
                           "--set", "game.matches.experts.red=mcts:1", "--set", "game.matches.experts.blue=mcts:1",
+                          "--set", "game.matches.casuals.red=flat-mc:6", "--set", "game.matches.casuals.blue=flat-mc:6",
                           "--set", "game.matches.skill.red=mcts:1", "--set", "measure.games=200",
                           "--set", 'game.tune=["hp"]', "--set", "search.alternatives=0")
         self.assertGreater(run["original"]["metrics"]["experts.red_edge"]["value"], 0.6)

@@ -182,6 +182,16 @@ static void wins_follow_the_player_and_red_wins_the_army(G_GNUC_UNUSED void **st
     assert_int_equal(ended, 40);
 }
 
+static void more_thought_makes_a_stronger_player(G_GNUC_UNUSED void **state) {
+    g_autoptr(Rig) rig = open_skirmish("\"swap\": true, \"disturb\": \"both\", \"matches\": {"
+                                       "\"a\": {\"red\": \"mcts:20\", \"blue\": \"flat-mc\"}, "
+                                       "\"b\": {\"red\": \"flat-mc\", \"blue\": \"rush\"}}");
+    g_autofree int64_t *tally = rig_play(rig, NULL, 0, 1, 40);
+    assert_true(rig_metric(rig, tally, "a.score") > 0.25);
+    g_autofree int64_t *second = rig_play(rig, NULL, 1, 1, 40);
+    assert_true(rig_metric(rig, second, "b.score") > 0.25);
+}
+
 static void the_operators_give_playable_maps_within_the_ranges(G_GNUC_UNUSED void **state) {
     g_autoptr(Rig) rig = open_skirmish("\"tune\": [\"type\", \"position\", \"terrain\"]");
     const Space *space = &rig->game.spec.space;
@@ -262,6 +272,7 @@ int main(void) {
         cmocka_unit_test(disturbances_are_one_step_and_one_hp),
         cmocka_unit_test(tallies_do_not_depend_on_how_games_are_cut),
         cmocka_unit_test(wins_follow_the_player_and_red_wins_the_army),
+        cmocka_unit_test(more_thought_makes_a_stronger_player),
         cmocka_unit_test(the_operators_give_playable_maps_within_the_ranges),
         cmocka_unit_test(a_record_replays_to_the_game_that_was_counted),
     };

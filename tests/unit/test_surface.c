@@ -1,7 +1,9 @@
 // The response-surface search, which balances large card pools, on a game whose true values are known.
+#include "master/search/kin.h"
 #include "tests/support/study.h"
 #include "worker/games/synthetic/synthetic.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char config[] =
@@ -53,8 +55,44 @@ static void what_it_cannot_search_is_refused(void **state G_GNUC_UNUSED) {
     assert_refused(&error, "at least 288 games");
 }
 
+// Every feature helps in even scenarios and harms in odd ones, and only the first has an effect of its own.
+static void kin_share_their_pattern_and_keep_what_stands_out(void **state G_GNUC_UNUSED) {
+    enum { SCENARIOS = 12, PARAMETERS = 15, FEATURES = 2 * PARAMETERS };
+    const double noise = 0.4;
+    double truth[SCENARIOS][FEATURES];
+    double seen[SCENARIOS][FEATURES];
+    double doubts[SCENARIOS][FEATURES];
+    Slopes slopes[SCENARIOS];
+    GArray *uses[PARAMETERS];
+    double typical = 1;
+    Rng rng = {1};
+    for (int s = 0; s < SCENARIOS; s++) {
+        slopes[s] = (Slopes){.metric_count = 1, .slopes = seen[s], .doubts = doubts[s], .typical = &typical};
+        for (int f = 0; f < FEATURES; f++) {
+            truth[s][f] = (s % 2 ? -1 : 1) * (f % 7 - 3) / 2.0 + (f == 0 && s == 0 ? 4 : 0);
+            seen[s][f] = truth[s][f] + noise * rng_normal(&rng);
+            doubts[s][f] = noise * noise;
+        }
+    }
+    for (int p = 0; p < PARAMETERS; p++) {
+        uses[p] = g_array_new(FALSE, FALSE, sizeof(Use));
+        for (Use use = {0, p}; use.scenario < SCENARIOS; use.scenario++)
+            g_array_append_val(uses[p], use);
+    }
+    kin_pool(&(Space){.count = PARAMETERS}, uses, slopes);
+    double squares = 0;
+    for (int s = 0; s < SCENARIOS; s++)
+        for (int f = 0; f < FEATURES; f++)
+            squares += (seen[s][f] - truth[s][f]) * (seen[s][f] - truth[s][f]);
+    assert_true(sqrt(squares / SCENARIOS / FEATURES) < 0.65 * noise);
+    assert_true(seen[0][0] - seen[2][0] > 2);
+    for (int p = 0; p < PARAMETERS; p++)
+        g_array_unref(uses[p]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(kin_share_their_pattern_and_keep_what_stands_out),
         cmocka_unit_test(it_removes_most_of_the_imbalance_within_the_limit),
         cmocka_unit_test(any_budget_is_kept_and_the_pick_has_played),
         cmocka_unit_test(a_resumed_search_ends_alike),
