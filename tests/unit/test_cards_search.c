@@ -74,7 +74,7 @@ static void audit_position(void *data, const Board *board, const Action *action,
     Table table = {.match = audit->match};
     for (int seat = 0; seat < 2; seat++)
         memcpy(table.decks[seat], audit->match->seats[seat].deck, DECK_LIMIT);
-    Search plain = {.player = &audit->match->seats[board->mover].player};
+    Search plain = {.seat = &audit->match->seats[board->mover]};
     imagine_table(&plain.table, &table, &rng);
     int32_t best = best_of_all_lines(&plain, board, SEARCH_DEPTH);
     if (plain.table.rolls)

@@ -37,16 +37,22 @@ static bool needs_rich(const Card *card) {
     return rich || card->choice.filtered;
 }
 
+static bool hears_only_itself(const Card *card, const Effect *effect) {
+    return effect->subject.scope == SCOPE_SELF ||
+           (card->type == CARD_WEAPON && !effect->attached && effect->subject.lanes == OWN_HERO);
+}
+
 static uint16_t events_heard(const Card *card, bool attached) {
     unsigned events = 0;
     for (int i = 0; i < card->effect_count; i++) {
         const Effect *effect = &card->effects[i];
         if (effect->attached != attached || effect->event == EVENT_PLAY)
             continue;
-        events |= 1U << effect->event;
+        unsigned heard = 1U << effect->event;
         bool scores = effect->verb != VERB_GIVE || effect->traits != TRAIT_FROZEN;
-        if ((1U << effect->event & HARM_EVENTS) && scores)
-            events |= LISTENS_KEENLY | (effect->subject.scope == SCOPE_SELF ? 0 : LISTENS_WIDELY);
+        if ((heard & HARM_EVENTS) && scores)
+            heard |= LISTENS_KEENLY | (hears_only_itself(card, effect) ? 0 : LISTENS_WIDELY);
+        events |= heard | ((heard & LISTENS_TO_ACTIONS) && !is_mild(effect) ? LISTENS_WILDLY : 0);
     }
     return (uint16_t)events;
 }
@@ -100,6 +106,10 @@ static int face_damage(const Effect *effect) {
     }
 }
 
+static bool does_only(const Card *card, Verb verb) {
+    return card->chooses && card->effect_count == 1 && card->effects[0].verb == verb;
+}
+
 static Habits find_habits(const MatchCard *entry) {
     const Card *card = &entry->card;
     Habits habits = {
@@ -112,8 +122,8 @@ static Habits find_habits(const MatchCard *entry) {
         .reads = card->needs != NO_TEST,
         .enables = card->spell_damage != 0 || entry->listens != 0 || card->type == CARD_WEAPON,
         .extends = (card->traits & TRAIT_CHARGE) || entry->listens != 0 || card->type == CARD_WEAPON,
-        .hastens = card->chooses && card->effect_count == 1 && card->effects[0].verb == VERB_BOOST &&
-                   card->effects[0].amount.number > 0,
+        .hastens = does_only(card, VERB_BOOST) && card->effects[0].amount.number > 0,
+        .only_mends = does_only(card, VERB_HEAL) && card->effects[0].target.scope == SCOPE_IT,
         .summons = card->type == CARD_MINION,
     };
     for (int i = 0; i < card->effect_count; i++) {
@@ -145,6 +155,7 @@ static void find_ways(MatchCard *entry) {
                   needs->most >= LANE_COUNT && !of->filtered && of->scope == SCOPE_ALL;
     bool picks = card->chooses && card->type != CARD_MINION;
     entry->ways = picks ? card->choice.lanes : OPENING_ALWAYS;
+    entry->aims = card->chooses && !picks;
     entry->gate = simple ? of->lanes : OPENING_ALWAYS;
     entry->fussy =
         (needs && !simple) || (picks && (card->choice.filtered || card->choice.scope != SCOPE_ALL));

@@ -19,5 +19,13 @@ static inline bool is_single(const Effect *effect) {
     return effect->target.scope == SCOPE_IT || effect->target.scope == SCOPE_SELF;
 }
 
-// Fills in each card's promise to the player in `seat`, once the cards' habits are known.
-void find_promises(Match *match, int seat);
+// A trigger is mild if it only buffs its host or draws for its owner, and so sets off nothing more.
+static inline bool is_mild(const Effect *effect) {
+    bool buffs = effect->verb == VERB_BUFF && effect->target.scope == SCOPE_SELF;
+    bool draws = effect->verb == VERB_DRAW && effect->target.lanes == OWN_HERO;
+    return (buffs || draws) && !effect->attached && is_constant(effect) && effect->amount.number >= 0 &&
+           effect->second.number >= 0;
+}
+
+// Fills in each card's promise to the player in seat `number`, once the cards' habits are known.
+void find_promises(Match *match, int number);

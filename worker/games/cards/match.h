@@ -51,29 +51,35 @@ typedef struct {
     int32_t weights[WEIGHT_COUNT]; // in thousandths, never negative
 } Player;
 
+enum {
+    DEADLY = 2 * STAT_LIMIT, // more damage than anything survives
+    GAIN_UNKNOWN = 1 << 27,  // more than any action gains short of winning
+};
+
 // The most that playing a card can add to the value player's score, apart from what it damages. The search
 // uses it to skip last actions that cannot beat the best line so far.
 typedef struct {
-    int32_t fixed;
+    int32_t fixed;      // GAIN_UNKNOWN if no bound is known
     int32_t per_friend; // for each own minion
     int32_t boon;       // if the chosen character is a friend
-    int32_t mend;       // more, if that friend is damaged
     int32_t leaves;     // what stays with the enemy when its chosen minion is replaced
-    int16_t taunts;     // gained by the own side
+    int32_t aimed;      // damage to one of `aimed_lanes`
+    int32_t swept;      // damage to all of `swept_lanes`, which are enemies
+    Group aimed_lanes;
+    Group swept_lanes;
+    Group blind_lanes;  // the lanes that it can harm without a choice
+    int16_t mend;       // the health that it restores to the chosen friend, or to all
     int16_t life;       // gained by the own hero
-    int16_t aimed;      // damage to one of `aimed_lanes`
-    int16_t swept;      // damage to all of `swept_lanes`
-    uint16_t aimed_lanes;
-    uint16_t swept_lanes;
-    int16_t face;         // of that damage, what can reach the enemy hero
-    uint16_t blind_lanes; // the lanes that it can harm without a choice
-    uint16_t events;      // what it can set off, as a set of Event bits
-    uint8_t bodies;       // minions that may come under an aura
+    int16_t face;       // of the damage, what can reach the enemy hero
+    int16_t worthwhile; // with less of that, and no minion harmed, it only loses
+    uint16_t events;    // what it can set off: Event bits, but LISTENS_WIDELY for harm
+    uint8_t bodies;     // minions that may come under an aura
     uint8_t face_hits;
-    uint8_t hits;  // how many times spell damage is added
+    uint8_t hits; // how many times spell damage is added
+    bool mends_all;
     bool replaces; // a chosen friend's own worth is lost
-    bool idle;     // all that it can gain comes from the damage
-    bool open;     // no bound is known
+    bool repeats;  // it can set off an event more than once
+    bool blind;    // it has no choice
 } Promise;
 
 // What the search may assume about a card.
@@ -86,6 +92,7 @@ typedef struct {
     bool enables;      // it can make actions possible or better that do not involve the lanes it changes
     bool extends;      // it can add to the number of actions left in the turn
     bool hastens;      // it only adds attack for the turn to the chosen character
+    bool only_mends;   // it only heals the chosen character
     bool summons;
     bool positional; // it cares where minions stand
 } Habits;
@@ -97,6 +104,7 @@ typedef struct {
     Group ways;       // the openings that are ways to play it
     Group gate;       // it needs one of these openings
     bool fussy;       // and its choice's filter or its condition must be looked at too
+    bool aims;        // it is a minion whose battlecry has a choice
     Card card;        // with the cards that it names renumbered for the match
     int32_t number;   // its index in the match
     int32_t id;       // its index in the card set
@@ -104,12 +112,13 @@ typedef struct {
     uint16_t attached_listens;
     uint8_t mark; // its index in Match.marks, if it attaches effects
     Habits habits;
-    Promise promise[2]; // by seat
 } MatchCard;
 
 enum {
     LISTENS_KEENLY = 1 << EVENT_COUNT, // a trigger for damage, attacks or deaths can change the score
     LISTENS_WIDELY = 2 << EVENT_COUNT, // and hears of others than its host
+    LISTENS_WILDLY = 4 << EVENT_COUNT, // a trigger that actions set off does more than reward its owner
+    LISTENS_TO_ACTIONS = LISTENS_KEENLY | 1 << EVENT_SUMMONED | 1 << EVENT_HEALED | 1 << EVENT_CASTS,
 };
 
 typedef struct {
@@ -120,6 +129,8 @@ typedef struct {
     int32_t aura_gain; // the most that one aura adds to one minion's worth
     int deck_size;
     uint8_t deck[DECK_LIMIT];
+    int32_t rewards[MATCH_CARD_LIMIT]; // by card, the most that its mild triggers gain when each goes off once
+    Promise promises[MATCH_CARD_LIMIT][DANGER_LEVELS];
 } Seat;
 
 typedef struct {

@@ -22,9 +22,9 @@ typedef struct {
 } Appraisal;
 
 INLINE Lanes threats(const Board *board) {
-    Lanes attacks = least(board->attacks, splat(2));
-    assign(&attacks, lanes_of(ENEMY_HERO), splat(1));
-    return board->attack * attacks;
+    const Lanes least_attacks = {1};
+    const Lanes most_attacks = {1, 2, 2, 2, 2, 2, 2, 2};
+    return board->attack * most(least(board->attacks, most_attacks), least_attacks);
 }
 
 INLINE int danger_level(int margin) {
@@ -50,7 +50,7 @@ INLINE int life_of(const Board *board, int hero) {
 // For a board on which both heroes stand.
 INLINE Appraisal appraise(const Board *board, const Match *match, const int32_t *weights) {
     const Hand *hand = &board->hands[SIDE_OWN];
-    Group taunts = group_of(having(board->traits, TRAIT_TAUNT)) & board->present;
+    Group taunts = group_with(board->traits, TRAIT_TAUNT) & board->present;
     int threat = sum_of(threats(board) & lanes_of(board->present), SIDE_ENEMY);
     int life = life_of(board, OWN_HERO_LANE);
     Appraisal appraisal;

@@ -165,8 +165,18 @@ INLINE void embody(Board *board, int lane, const Match *match, int card) {
     }
 }
 
+INLINE void add_listeners(Board *board, Lanes where, unsigned events) {
+    board->listens |= where & splat((int)events);
+    board->heard |= events;
+}
+
+// Whether any of `events` may be listened for. They include the LISTENS bits.
+INLINE bool hears(const Board *board, unsigned events) {
+    return RICH && (board->heard & events);
+}
+
 INLINE void activate(Board *board, int lane, const MatchCard *card) {
-    board->listens |= only_lane(lane) & splat(card->listens);
+    add_listeners(board, only_lane(lane), card->listens);
     board->auras_stale = true;
 }
 
@@ -186,7 +196,7 @@ INLINE int make_room(Board *board, int after) {
         close_up_row(board, side & board->present);
     Lanes left = splat(board->place[after]);
     Lanes moved = greater(board->place, left) & lanes_of(side & board->present);
-    increase(&board->place, -moved);
+    board->place -= moved;
     assign(&board->place, only_lane(lane), left + 1);
     board->present |= 1U << lane;
     return lane;
@@ -207,11 +217,11 @@ INLINE int own_spell_damage(const Board *board) {
 
 // Whoever is at 0 or less or destroyed.
 INLINE Group dying(const Board *board) {
-    return group_of(greater(splat(1), board->health) | having(board->traits, TRAIT_DOOMED)) & board->present;
+    return group_of((board->health - 1) | bit_as_sign(board->traits, TRAIT_DOOMED)) & board->present;
 }
 
-INLINE void doom(Board *board, Group group) {
-    board->traits |= lanes_of(group) & splat(TRAIT_DOOMED);
+INLINE void doom(Board *board, Lanes where) {
+    board->traits |= where & splat(TRAIT_DOOMED);
 }
 
 INLINE Lanes attack_allowance(const Board *board) {
@@ -224,7 +234,8 @@ INLINE void equip(Board *board, Side side, const Match *match, int card) {
     Lanes hero = only_lane(hero_of(side));
     assign(&board->attack, hero, board->boost + board->aura_attack + splat(weapon ? weapon->card.attack : 0));
     assign(&board->card, hero, splat(card));
-    assign(&board->listens, hero, splat(weapon ? weapon->listens : 0));
+    board->listens &= ~hero;
+    add_listeners(board, hero, weapon ? weapon->listens : 0);
     assign(&board->spell_damage, hero, splat(weapon ? weapon->card.spell_damage : 0));
     assign(&board->traits, hero,
            (board->traits & splat(TRAIT_FROZEN | TRAIT_DOOMED | TRAIT_SHIELD)) |

@@ -3,11 +3,15 @@
 
 #include "worker/games/cards/engine/appraise.h"
 
-enum {
-    GAIN_UNKNOWN = 1 << 27, // more than any action gains short of winning
-    DEADLY = 2 * STAT_LIMIT,
-    ANY_TARGET = EVERYONE | 1 << NO_LANE,
-};
+enum { ANY_TARGET = EVERYONE | 1 << NO_LANE };
+
+// What the triggers in play can add to an action.
+typedef struct {
+    unsigned wild; // the events, and LISTENS_WIDELY for harm to others, that can lead to anything
+    unsigned mild; // those that bring at most `reward` each time
+    int32_t reward;
+    Group touchy; // the characters whose own harm can lead to anything
+} Echoes;
 
 // What harming each enemy character can gain.
 typedef struct {
@@ -20,6 +24,7 @@ typedef struct {
     int threat;
     const int32_t *weights;
     int32_t aura_gain; // for each new own minion
+    Echoes echoes;
 } Prospects;
 
 INLINE Scores by_hero_and_minion(int32_t hero, int32_t minion) {
@@ -29,50 +34,69 @@ INLINE Scores by_hero_and_minion(int32_t hero, int32_t minion) {
 
 INLINE int32_t relief_at(const Appraisal *appraisal, const int32_t *weights, int level) {
     int from = appraisal->level;
-    int32_t gain = weights[WEIGHT_PENALTY + from] - weights[WEIGHT_PENALTY + level] +
-                   appraisal->taunt_lead * (weights[WEIGHT_TAUNT + level] - weights[WEIGHT_TAUNT + from]);
-    return level > from && gain > 0 ? gain : 0;
+    return weights[WEIGHT_PENALTY + from] - weights[WEIGHT_PENALTY + level] +
+           appraisal->taunt_lead * (weights[WEIGHT_TAUNT + level] - weights[WEIGHT_TAUNT + from]);
 }
 
-INLINE int32_t taunt_worth(const Appraisal *appraisal, const int32_t *weights) {
-    return weights[WEIGHT_TAUNT + appraisal->level];
-}
-
-INLINE void allow_for_abilities(Prospects *prospects, const Board *board, const Seat *seat) {
-    Group auras = group_with(board->listens, 1 << EVENT_AURA);
-    Scores listens = widened(board->listens, SIDE_ENEMY);
-    int32_t lost_aura = seat->aura_gain * count_of(board->present & MINIONS) + prospects->relief;
-    prospects->kill += ((listens & 1 << EVENT_AURA) != 0) & lost_aura;
-    prospects->scratch =
-        (widened(having(board->traits, TRAIT_SHIELD), SIDE_ENEMY) & seat->player.weights[WEIGHT_SHIELD]) |
-        (((listens & LISTENS_KEENLY) != 0) & GAIN_UNKNOWN);
-    prospects->aura_gain = seat->aura_gain * count_of(auras);
-}
-
-INLINE Prospects find_prospects(const Board *board, const Appraisal *appraisal, const Seat *seat) {
-    const int32_t *weights = seat->player.weights;
-    Scores threat = widened(threats(board), SIDE_ENEMY);
-    int32_t wary = relief_at(appraisal, weights, 1);
+// The most that reaching a safer danger level can gain.
+INLINE int32_t find_relief(const Appraisal *appraisal, const int32_t *weights) {
+    int32_t wary = relief_at(appraisal, weights, 1 + (appraisal->level == 2));
     int32_t safe = relief_at(appraisal, weights, 2);
+    return MAX(MAX(wary, safe), 0);
+}
+
+// An enemy's mild trigger only helps the enemy, unless it draws from a deck that may run out.
+OUTLINE Echoes find_echoes(const Board *board, const Table *table) {
+    Group wild = group_with(board->listens, LISTENS_WILDLY);
+    if (cards_left(board, table, SIDE_ENEMY) < SIDE_LANES)
+        wild |= ENEMY_SIDE;
+    Echoes echoes = {.wild = bits_in(board->listens & lanes_of(wild)),
+                     .touchy = group_with(board->listens, LISTENS_KEENLY) & (wild | OWN_SIDE)};
+    EACH_BIT (lane, group_with(board->listens, LISTENS_TO_ACTIONS) & ~wild & OWN_SIDE) {
+        echoes.mild |= (uint16_t)board->listens[lane];
+        echoes.reward += table->match->seats[board->mover].rewards[board->card[lane]];
+    }
+    return echoes;
+}
+
+INLINE void allow_for_abilities(Prospects *prospects, const Board *board, const Table *table) {
+    prospects->scratch =
+        widened(having(board->traits, TRAIT_SHIELD), SIDE_ENEMY) & prospects->weights[WEIGHT_SHIELD];
+    prospects->aura_gain = 0;
+    prospects->echoes = (Echoes){0};
+    if (board->heard & 1 << EVENT_AURA) {
+        int32_t aura_gain = table->match->seats[board->mover].aura_gain;
+        Group auras = group_with(board->listens, 1 << EVENT_AURA);
+        prospects->kill +=
+            scores_of(auras) & (aura_gain * count_of(board->present & MINIONS) + prospects->relief);
+        prospects->aura_gain = aura_gain * count_of(auras);
+    }
+    if (board->heard & LISTENS_TO_ACTIONS) {
+        prospects->echoes = find_echoes(board, table);
+        prospects->scratch |= scores_of(prospects->echoes.touchy) & GAIN_UNKNOWN;
+    }
+}
+
+INLINE Prospects find_prospects(const Board *board, const Table *table, const Appraisal *appraisal,
+                                const int32_t *weights) {
     Prospects prospects;
     prospects.weights = weights;
     prospects.toughness = widened(RICH ? board->health + board->armour : board->health, SIDE_ENEMY);
     prospects.per_point = by_hero_and_minion(weights[WEIGHT_ENEMY_HEALTH], weights[WEIGHT_HEALTH]);
-    prospects.relief = MAX(wary, safe);
+    prospects.relief = find_relief(appraisal, weights);
     prospects.shortfall = (appraisal->level == 0 ? WARY_MARGIN : SAFE_MARGIN) - appraisal->margin;
     prospects.threat = life_of(board, OWN_HERO_LANE) - appraisal->margin;
     prospects.kill =
         appraisal->worth[SIDE_ENEMY] + by_hero_and_minion(GAIN_UNKNOWN, 0) +
-        (widened(having(board->traits, TRAIT_TAUNT), SIDE_ENEMY) & taunt_worth(appraisal, weights)) +
-        ((threat >= prospects.shortfall) & prospects.relief);
+        (widened(having(board->traits, TRAIT_TAUNT), SIDE_ENEMY) & weights[WEIGHT_TAUNT + appraisal->level]) +
+        ((widened(threats(board), SIDE_ENEMY) >= prospects.shortfall) & prospects.relief);
     if (RICH)
-        allow_for_abilities(&prospects, board, seat);
+        allow_for_abilities(&prospects, board, table);
     return prospects;
 }
 
-INLINE Scores harm_gains(const Prospects *prospects, int damage) {
-    Scores killed = prospects->toughness <= damage;
-    Scores gains = (killed & prospects->kill) | (~killed & (prospects->per_point * damage));
+INLINE Scores harm_gains(const Prospects *prospects, Scores damage) {
+    Scores gains = either(prospects->toughness > damage, prospects->per_point * damage, prospects->kill);
     return RICH ? gains + prospects->scratch : gains;
 }
 
@@ -81,78 +105,71 @@ INLINE int32_t capped(int32_t need) {
     return CLAMP(need, -GAIN_UNKNOWN / 2, GAIN_UNKNOWN / 2);
 }
 
-// By defender.
-INLINE Scores attack_gains(const Board *board, const Appraisal *appraisal, const Prospects *prospects,
-                           int attacker) {
+// The defenders on which an attack might gain more than `need`.
+INLINE Group promising_defenders(const Board *board, const Appraisal *appraisal, const Prospects *prospects,
+                                 int attacker, int32_t need) {
+    const Echoes *echoes = &prospects->echoes;
     int traits = board->traits[attacker];
     bool hero = RICH && attacker == OWN_HERO_LANE;
-    if (RICH && (any_has(board->listens, LISTENS_WIDELY) || (board->listens[attacker] & LISTENS_KEENLY)))
-        return (Scores){0} + GAIN_UNKNOWN;
-    Scores gains = harm_gains(prospects, board->attack[attacker]);
-    if (traits & TRAIT_LETHAL)
-        gains =
-            (gains & by_hero_and_minion(-1, 0)) | (harm_gains(prospects, DEADLY) & by_hero_and_minion(0, -1));
+    if (RICH && (echoes->wild & LISTENS_WIDELY || echoes->touchy >> attacker & 1))
+        return ENEMY_SIDE;
+    if (RICH && echoes->mild & LISTENS_WIDELY)
+        need -= 2 * echoes->reward;
+    Scores blow = board->attack[attacker] + (by_hero_and_minion(0, DEADLY) & -((traits & TRAIT_LETHAL) != 0));
     Scores answers = widened(most(board->attack, splat(0)), SIDE_ENEMY) & by_hero_and_minion(0, -1);
-    Scores dies = answers >= board->health[attacker];
-    Scores losses = (dies & appraisal->worth[SIDE_OWN][attacker - OWN_HERO_LANE]) |
-                    (~dies & (answers * prospects->weights[hero ? WEIGHT_OWN_HEALTH : WEIGHT_HEALTH]));
-    return RICH && (traits & TRAIT_SHIELD) ? gains : gains - losses;
+    Scores losses = either(board->health[attacker] > answers,
+                           answers * prospects->weights[hero ? WEIGHT_OWN_HEALTH : WEIGHT_HEALTH],
+                           (Scores){0} + appraisal->worth[SIDE_OWN][attacker - OWN_HERO_LANE]);
+    if (RICH)
+        losses &= -((traits & TRAIT_SHIELD) == 0);
+    return scores_above(harm_gains(prospects, blow) - losses, need);
 }
 
-// Whether a trigger in play could add to what `promise` allows for. Prospects covers the enemies that hear
-// only of harm to themselves.
-INLINE bool sets_off_triggers(const Board *board, const Promise *promise) {
-    bool harms = promise->events & 1 << EVENT_TAKES_DAMAGE;
-    int others = promise->events & (1 << EVENT_SUMMONED | 1 << EVENT_HEALED | 1 << EVENT_CASTS);
-    return any_has(board->listens, others | (harms ? LISTENS_WIDELY : 0)) ||
-           (harms && any_has(board->listens & lanes_of(OWN_SIDE), LISTENS_KEENLY));
+// What the triggers in play can add to a card, apart from those of the characters that it is aimed at.
+INLINE int32_t echo_gain(const Echoes *echoes, const Promise *promise) {
+    bool rewarded = echoes->mild & promise->events;
+    if ((echoes->wild & promise->events) || (rewarded && promise->repeats) ||
+        (echoes->touchy & promise->blind_lanes & OWN_SIDE))
+        return GAIN_UNKNOWN;
+    return rewarded ? echoes->reward : 0;
 }
 
-// What playing a card can gain, apart from help to a chosen friend.
-typedef struct {
-    int32_t base;
-
-    Scores aimed; // more, by the enemy that it picks
-} CardGains;
-
-INLINE CardGains card_gains(const Board *board, const Appraisal *appraisal, const Prospects *prospects,
-                            const Promise *promise) {
-    if (promise->open || (RICH && sets_off_triggers(board, promise)))
-        return (CardGains){GAIN_UNKNOWN};
-    int friends = count_of(board->present & OWN_SIDE); // the hero stands for a minion about to be played
-    int calming = promise->life + (promise->swept_lanes != 0) * prospects->threat;
-    int32_t base = promise->fixed + promise->per_friend * friends +
-                   promise->taunts * taunt_worth(appraisal, prospects->weights) +
-                   (calming >= prospects->shortfall ? prospects->relief : 0) +
-                   (RICH ? promise->bodies * prospects->aura_gain : 0);
-    int bonus = MIN(promise->hits * appraisal->spell_damage, STAT_LIMIT);
-    int damage = promise->aimed + promise->swept + bonus;
-    if (!(promise->aimed_lanes | promise->swept_lanes))
-        return (CardGains){base};
-    Scores swept = widened(lanes_of(promise->swept_lanes & board->present), SIDE_ENEMY);
-    Scores aimed = widened(lanes_of(promise->aimed_lanes & board->present), SIDE_ENEMY);
-    return (CardGains){base + total(harm_gains(prospects, promise->swept + bonus) & swept),
-                       (harm_gains(prospects, damage) - promise->leaves) & aimed};
+// What a card can gain whatever its target.
+INLINE int32_t base_gain(const Board *board, const Prospects *prospects, const Promise *promise) {
+    int calming = promise->life + (promise->swept_lanes ? prospects->threat : 0);
+    int32_t gain = promise->fixed + promise->per_friend * count_of(board->present & OWN_MINIONS) +
+                   (calming >= prospects->shortfall ? prospects->relief : 0);
+    if (RICH && board->heard)
+        gain += promise->bodies * prospects->aura_gain + echo_gain(&prospects->echoes, promise);
+    return gain;
 }
 
-// The characters for which a card's help might gain more than `need`.
-INLINE Group promising_friends(const Board *board, const Appraisal *appraisal, const Promise *promise,
-                               int32_t need) {
-    Group damaged = promise->mend ? group_of(greater(board->max_health, board->health)) : 0;
-    Scores gains = promise->boon + (widened(lanes_of(damaged), SIDE_OWN) & promise->mend) -
-                   (appraisal->worth[SIDE_OWN] & -(int32_t)promise->replaces);
-    bool rewarded = RICH && any_has(board->listens, 1 << EVENT_HEALED);
-    return (scores_above(gains, need) << SIDE_LANES | (rewarded ? damaged : 0)) & board->present;
+// By own character.
+INLINE Scores help_gains(const Board *board, const Appraisal *appraisal, const Prospects *prospects,
+                         const Promise *promise) {
+    Scores mended = widened(least(board->max_health - board->health, splat(promise->mend)), SIDE_OWN);
+    Scores gains =
+        mended * by_hero_and_minion(prospects->weights[WEIGHT_OWN_HEALTH], prospects->weights[WEIGHT_HEALTH]);
+    gains += promise->boon - (appraisal->worth[SIDE_OWN] & -(int32_t)promise->replaces);
+    return gains & scores_of(board->present >> SIDE_LANES);
 }
 
-// The targets with which playing `card` might gain more than `need`: all or none if it has no choice.
+// The targets with which playing a card might gain more than `need`: all or none if it has no choice.
 INLINE Group promising_targets(const Board *board, const Appraisal *appraisal, const Prospects *prospects,
-                               const MatchCard *card, int32_t need) {
-    const Promise *promise = &card->promise[board->mover];
-    CardGains gains = card_gains(board, appraisal, prospects, promise);
-    need = capped(need) - gains.base;
-    Group aims = scores_above(gains.aimed, need);
-    if (promise->boon | promise->mend)
-        aims |= promising_friends(board, appraisal, promise, need);
-    return need < 0 || (aims && !card->card.chooses) ? ANY_TARGET : aims;
+                               const Promise *promise, int32_t need) {
+    int bonus = MIN(promise->hits * appraisal->spell_damage, STAT_LIMIT);
+    Scores swept = (Scores){0} + (promise->swept + bonus);
+    Scores aimed = harm_gains(prospects, swept + promise->aimed) - promise->leaves;
+    need -= base_gain(board, prospects, promise) +
+            total(harm_gains(prospects, swept) & scores_of(promise->swept_lanes & board->present));
+    Group helped = 0;
+    if (promise->boon | promise->mend) {
+        Scores gains = help_gains(board, appraisal, prospects, promise);
+        need -= promise->mends_all ? total(gains) : 0;
+        helped = promise->mends_all ? 0 : scores_above(gains, need) << SIDE_LANES;
+    }
+    Group aims = (scores_above(aimed, need) & promise->aimed_lanes & board->present) | helped;
+    if (RICH)
+        aims |= prospects->echoes.touchy & promise->aimed_lanes & OWN_SIDE;
+    return aims | -(Group)((need < 0) | ((aims != 0) & promise->blind));
 }

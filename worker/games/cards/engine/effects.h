@@ -10,13 +10,13 @@ OUTLINE void notify(Board *board, Table *table, const Board *hosts, Event event,
 
 // Tells the triggers in play that `subject` did `event`, to `it` if the event involves two characters.
 INLINE void announce(Board *board, Table *table, Event event, int subject, int it) {
-    if (RICH && any_has(board->listens, 1 << event))
+    if (hears(board, 1 << event))
         notify(board, table, board, event, subject, it);
 }
 
 // `source` is a lane, or NO_LANE.
-INLINE void deal_damage(Board *board, Table *table, Group targets, int amount, int source) {
-    Lanes damage = lanes_of(targets) & most(splat(amount), splat(0));
+INLINE void deal_damage(Board *board, Table *table, Lanes where, int amount, int source) {
+    Lanes damage = where & most(splat(amount), splat(0));
     if (!RICH) {
         board->health = most(board->health - damage, splat(-STAT_LIMIT));
         return;
@@ -27,7 +27,7 @@ INLINE void deal_damage(Board *board, Table *table, Group targets, int amount, i
     Lanes absorbed = least(board->armour, damage);
     board->armour -= absorbed;
     board->health = most(board->health - damage + absorbed, splat(-STAT_LIMIT));
-    if (!any_has(board->listens, 1 << EVENT_DEALS_DAMAGE | 1 << EVENT_TAKES_DAMAGE))
+    if (!hears(board, 1 << EVENT_DEALS_DAMAGE | 1 << EVENT_TAKES_DAMAGE))
         return;
     EACH_BIT (lane, group_of(greater(damage, splat(0)))) {
         if (source != NO_LANE)
@@ -39,7 +39,7 @@ INLINE void deal_damage(Board *board, Table *table, Group targets, int amount, i
 INLINE void heal(Board *board, Table *table, Group targets, int amount) {
     Lanes gain = least(board->max_health - board->health, splat(amount)) & lanes_of(targets);
     board->health += gain;
-    if (RICH && any_has(board->listens, 1 << EVENT_HEALED))
+    if (hears(board, 1 << EVENT_HEALED))
         EACH_BIT (lane, group_of(greater(gain, splat(0))))
             announce(board, table, EVENT_HEALED, lane, lane);
 }
@@ -56,7 +56,7 @@ INLINE void draw_card(Board *board, Table *table, Side side) {
         deal_card(board, table, side, take_from_deck(board, table, side));
     } else {
         hand->fatigue = (int16_t)(hand->fatigue + (hand->fatigue < STAT_LIMIT));
-        deal_damage(board, table, 1U << hero_of(side), hand->fatigue, NO_LANE);
+        deal_damage(board, table, only_lane(hero_of(side)), hand->fatigue, NO_LANE);
     }
 }
 
@@ -118,7 +118,7 @@ OUTLINE void steal(Board *board, const Match *match, int from, Side thief) {
     if (side_of(from) == thief)
         return;
     if (!has_room(board, match, thief)) {
-        doom(board, 1U << from);
+        doom(board, only_lane(from));
         return;
     }
     Lanes *kept[] = {&board->attack,      &board->health,      &board->max_health, &board->spell_damage,
@@ -210,7 +210,7 @@ INLINE void affect_minion(Board *board, const Match *match, const Effect *effect
         if (add_to_hand(&board->hands[side_of(lane)], match, board->card[lane], false))
             remove_minions(board, 1U << lane);
         else
-            doom(board, 1U << lane);
+            doom(board, only_lane(lane));
         break;
     default:
         steal(board, match, lane, owner);
@@ -241,7 +241,7 @@ OUTLINE void apply_rich_verb(Board *board, Table *table, const Effect *effect, c
         break;
     case VERB_ATTACH:
         board->marks |= where & splat(1 << (2 * cause->card->mark + seat_of(board, cause->owner)));
-        board->listens |= where & splat(cause->card->attached_listens);
+        add_listeners(board, where, cause->card->attached_listens);
         break;
     case VERB_SILENCE:
     case VERB_TRANSFORM:
@@ -262,7 +262,7 @@ INLINE void scatter_damage(Board *board, Table *table, Group targets, int hits, 
         if (!targets)
             break;
         table->effort++;
-        deal_damage(board, table, 1U << random_member(table, targets), 1, source);
+        deal_damage(board, table, only_lane(random_member(table, targets)), 1, source);
     }
 }
 
@@ -270,7 +270,7 @@ INLINE void apply_verb(Board *board, Table *table, const Effect *effect, const C
     int amount = amount_of(board, table->match, &effect->amount, cause);
     int source = first_of(cause->self | 1U << NO_LANE);
     if (effect->verb == VERB_DAMAGE) {
-        deal_damage(board, table, targets, amount + cause->spell_damage, source);
+        deal_damage(board, table, lanes_of(targets), amount + cause->spell_damage, source);
     } else if (effect->verb == VERB_BUFF) {
         int health = amount_of(board, table->match, &effect->second, cause);
         buff(board, lanes_of(targets) & splat(amount), lanes_of(targets) & splat(health));
@@ -282,7 +282,7 @@ INLINE void apply_verb(Board *board, Table *table, const Effect *effect, const C
     } else if (effect->verb == VERB_HEAL) {
         heal(board, table, targets, amount);
     } else if (effect->verb == VERB_DESTROY) {
-        doom(board, targets);
+        doom(board, lanes_of(targets));
     } else if (effect->verb == VERB_SCATTER) {
         scatter_damage(board, table, targets, amount + cause->spell_damage, source);
     } else if (RICH) {
@@ -410,12 +410,6 @@ OUTLINE void refresh_auras(Board *board, const Match *match) {
     board->aura_health = health;
 }
 
-INLINE void update_auras(Board *board, const Match *match) {
-    Lanes given = board->aura_attack | board->aura_health | board->aura_traits;
-    if (board->auras_stale & any_has(given | (board->listens & (1 << EVENT_AURA)), -1))
-        refresh_auras(board, match);
-    board->auras_stale = false;
-}
 
 OUTLINE void mourn(Board *board, Table *table, Group dead) {
     Board before;
@@ -425,18 +419,27 @@ OUTLINE void mourn(Board *board, Table *table, Group dead) {
         notify(board, table, &before, EVENT_DIES, lane, lane);
 }
 
-// Removes the dead, whose triggers and lost auras may kill others, and notes the heroes that have lost.
-INLINE void settle(Board *board, Table *table) {
-    Group dead = dying(board);
+// The triggers and lost auras of the dead may kill others. Gives the heroes that have lost.
+OUTLINE Group settle_in_waves(Board *board, Table *table, Group dead) {
     do {
-        if (RICH && any_has(board->listens, 1 << EVENT_DIES) && (dead & MINIONS))
+        if (hears(board, 1 << EVENT_DIES) && (dead & MINIONS))
             mourn(board, table, dead & MINIONS);
         else
             remove_minions(board, dead & MINIONS);
-        if (RICH) {
-            update_auras(board, table->match);
-            dead = dying(board);
-        }
-    } while (RICH && (dead & MINIONS));
+        if (board->auras_stale && hears(board, 1 << EVENT_AURA))
+            refresh_auras(board, table->match);
+        board->auras_stale = false;
+        dead = dying(board);
+    } while (dead & MINIONS);
+    return dead;
+}
+
+// Removes the dead, and notes the heroes that have lost.
+INLINE void settle(Board *board, Table *table) {
+    Group dead = dying(board);
+    if (hears(board, 1 << EVENT_DIES | 1 << EVENT_AURA))
+        dead = settle_in_waves(board, table, dead);
+    else
+        remove_minions(board, dead & MINIONS);
     board->fallen = dead & HEROES;
 }

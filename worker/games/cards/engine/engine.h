@@ -46,6 +46,7 @@ typedef struct {
     Group present; // the other lanes hold leftovers
     Group fallen;  // the heroes that have lost
     int mover;     // the seat to move
+    unsigned heard; // every bit of `listens`, and those that have gone from it in this turn
     bool auras_stale;
 
     // The plain class leaves the rest at 0 and does not copy it.

@@ -17,6 +17,8 @@
 // For moving memory a vector at a time. GCC's memcpy moves halves, which stalls the next load of the whole.
 typedef int16_t RawLanes __attribute__((vector_size(32), aligned(2), may_alias));
 
+typedef uint16_t Bits __attribute__((vector_size(32)));
+
 // One side's lanes, wide enough for scores.
 typedef int32_t Scores __attribute__((vector_size(32)));
 
@@ -91,8 +93,17 @@ INLINE Group group_of(Lanes lanes) {
     return (Group)_mm_movemask_epi8(_mm_packs_epi16(half(lanes, SIDE_ENEMY), half(lanes, SIDE_OWN)));
 }
 
-INLINE bool any_has(Lanes lanes, int bits) {
-    return !_mm256_testz_si256((__m256i)lanes, (__m256i)splat(bits));
+// The bits that any lane has.
+INLINE unsigned bits_in(Lanes lanes) {
+    __m128i bits = _mm_or_si128(half(lanes, SIDE_ENEMY), half(lanes, SIDE_OWN));
+    uint64_t four = (uint64_t)_mm_cvtsi128_si64(_mm_or_si128(bits, _mm_unpackhi_epi64(bits, bits)));
+    four |= four >> 32;
+    return (uint16_t)(four | four >> 16);
+}
+
+// `where` is the result of a comparison.
+INLINE Scores either(Scores where, Scores yes, Scores no) {
+    return (Scores)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)where);
 }
 
 INLINE Lanes sides_swapped(Lanes lanes) {
@@ -131,8 +142,6 @@ INLINE Group slots_of(Slots slots) {
 #else
 
 // Compilers split arithmetic on long vectors into short ones, but would compare them one lane at a time.
-typedef uint16_t Bits __attribute__((vector_size(32)));
-
 INLINE Lanes greater(Lanes a, Lanes b) {
     return (Lanes)((Bits)b - (Bits)a) >> 15;
 }
@@ -158,8 +167,15 @@ INLINE Group group_of(Lanes lanes) {
     return group;
 }
 
-INLINE bool any_has(Lanes lanes, int bits) {
-    return group_of(equal(lanes & splat(bits), splat(0))) != EVERYONE;
+INLINE unsigned bits_in(Lanes lanes) {
+    uint16_t bits = 0;
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        bits |= (uint16_t)lanes[lane];
+    return bits;
+}
+
+INLINE Scores either(Scores where, Scores yes, Scores no) {
+    return (yes & where) | (no & ~where);
 }
 
 INLINE Lanes sides_swapped(Lanes lanes) {
@@ -209,24 +225,43 @@ INLINE Lanes lanes_of(Group group) {
     return equal(splat((int)group) & lane_bits(), lane_bits());
 }
 
+// The same for the first eight lanes.
+INLINE Scores scores_of(Group group) {
+    const Scores bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    return (bits & (int32_t)group) == bits;
+}
+
 // The same for one lane, which is quicker to look up.
 INLINE Lanes only_lane(int lane) {
     static const int16_t window[2 * LANE_COUNT + 1] __attribute__((aligned(64))) = {[LANE_COUNT] = -1};
     return *(const RawLanes *)&window[LANE_COUNT - lane];
 }
 
+// A single bit is quicker to shift into place than to compare, which needs a constant in a register.
+INLINE bool is_known_bit(int bits) {
+    return __builtin_constant_p(bits) && count_of((Group)bits) == 1;
+}
+
+INLINE Lanes bit_as_sign(Lanes lanes, int bit) {
+    return (Lanes)((Bits)lanes << (15 - first_of((Group)bit)));
+}
+
 // All ones in the lanes that have all of `bits`.
 INLINE Lanes having(Lanes lanes, int bits) {
+    if (is_known_bit(bits))
+        return bit_as_sign(lanes, bits) >> 15;
     return equal(lanes & splat(bits), splat(bits));
 }
 
 // The lanes that have any of `bits`.
 INLINE Group group_with(Lanes lanes, int bits) {
+    if (is_known_bit(bits))
+        return group_of(bit_as_sign(lanes, bits));
     return group_of(equal(lanes & splat(bits), splat(0))) ^ EVERYONE;
 }
 
 INLINE void assign(Lanes *lanes, Lanes where, Lanes values) {
-    *lanes = (*lanes & ~where) | (values & where);
+    *lanes = (Lanes)either((Scores)where, (Scores)values, (Scores)*lanes);
 }
 
 INLINE void increase(Lanes *lanes, Lanes amounts) {

@@ -3,6 +3,8 @@
 
 #include "worker/games/cards/engine/effects.h"
 
+#include <glib.h>
+
 // Whom the mover can attack with, and which cards it can pay for.
 typedef struct {
     Group attackers;
@@ -14,23 +16,23 @@ typedef struct {
 } Options;
 
 INLINE Group hidden_enemies(const Board *board) {
-    return RICH ? group_of(having(board->traits, TRAIT_STEALTH)) & ENEMY_MINIONS : 0;
+    return RICH ? group_with(board->traits, TRAIT_STEALTH) & ENEMY_MINIONS : 0;
 }
 
 INLINE Options find_options(const Board *board, const Match *match) {
     const Hand *hand = &board->hands[SIDE_OWN];
-    Lanes resting = equal(board->traits & (TRAIT_ASLEEP | TRAIT_CHARGE), splat(TRAIT_ASLEEP));
+    Lanes resting = bit_as_sign(board->traits, TRAIT_ASLEEP) & ~bit_as_sign(board->traits, TRAIT_CHARGE);
     if (RICH)
-        resting |= having(board->traits, TRAIT_FROZEN);
+        resting |= bit_as_sign(board->traits, TRAIT_FROZEN);
     Group able = group_of(greater(least(board->attack, board->attacks), splat(0)) & ~resting);
     Group enemies = board->present & ENEMY_SIDE & ~hidden_enemies(board);
-    Group taunts = enemies & group_of(having(board->traits, TRAIT_TAUNT));
+    Group taunts = enemies & group_with(board->traits, TRAIT_TAUNT);
     Group occupied = board->present | OPENING_ALWAYS | has_room(board, match, SIDE_OWN) * OPENING_ROOM;
     return (Options){
         .occupied = occupied,
         .openings = occupied & ~hidden_enemies(board),
         .attackers = able & board->present & OWN_SIDE,
-        .hesitant = RICH ? group_of(having(board->traits, TRAIT_ASLEEP | TRAIT_HESITANT)) : 0,
+        .hesitant = RICH ? group_of(bit_as_sign(board->traits, TRAIT_ASLEEP) & bit_as_sign(board->traits, TRAIT_HESITANT)) : 0,
         .defenders = taunts ? taunts : enemies,
         .slots = hand->held & ~slots_of(hand->costs > (int8_t)hand->mana),
     };
@@ -63,20 +65,21 @@ INLINE Group ways_to_play(const Board *board, const Match *match, const Options 
 }
 
 INLINE void attack(Board *board, Table *table, int attacker, int defender) {
-    Group lane = 1U << attacker;
-    board->attacks += lanes_of(lane);
+    Lanes lane = only_lane(attacker);
+    board->attacks += lane;
     if (RICH) {
         table->fuel = TRIGGERS_PER_ACTION;
-        board->traits &= ~(lanes_of(lane) & splat(TRAIT_STEALTH));
+        board->traits &= ~(lane & splat(TRAIT_STEALTH));
         announce(board, table, EVENT_ATTACKS, attacker, defender);
     }
     if (!RICH || (board->present >> attacker & board->present >> defender & 1)) {
-        Group minion = 1U << defender & MINIONS;
+        bool minion = defender != ENEMY_HERO_LANE;
         int blow = board->attack[attacker];
-        int answer = board->attack[defender];
-        doom(board, board->traits[attacker] & TRAIT_LETHAL ? minion : 0);
-        deal_damage(board, table, 1U << defender, blow, attacker);
-        deal_damage(board, table, minion ? lane : 0, answer, defender);
+        int answer = board->attack[defender] & -minion;
+        if (board->traits[attacker] & TRAIT_LETHAL && minion)
+            doom(board, only_lane(defender));
+        deal_damage(board, table, only_lane(defender), blow, attacker);
+        deal_damage(board, table, lane, answer, defender);
     }
     if (RICH && attacker == OWN_HERO_LANE && board->hands[SIDE_OWN].durability > 0 &&
         --board->hands[SIDE_OWN].durability == 0)
@@ -147,6 +150,8 @@ INLINE void begin_turn(Board *board, Table *table) {
     announce(board, table, EVENT_TURN_STARTS, OWN_HERO_LANE, OWN_HERO_LANE);
     draw_card(board, table, SIDE_OWN);
     settle(board, table);
+    if (RICH)
+        board->heard = bits_in(board->listens);
 }
 
 INLINE void end_turn(Board *board, Table *table) {
@@ -157,7 +162,7 @@ INLINE void end_turn(Board *board, Table *table) {
     board->boost = splat(0);
     board->traits &= ~(rested & splat(TRAIT_FROZEN));
     table->fuel = TRIGGERS_PER_ACTION;
-    if (any_has(board->listens, 1 << EVENT_TURN_ENDS)) {
+    if (hears(board, 1 << EVENT_TURN_ENDS)) {
         notify(board, table, board, EVENT_TURN_ENDS, OWN_HERO_LANE, OWN_HERO_LANE);
         settle(board, table);
     }
@@ -178,8 +183,8 @@ INLINE Action attack_action(int attacker, int defender) {
 
 // `way` is a member of ways_to_play. A battlecry is left without a target.
 INLINE Action card_action(const MatchCard *card, int slot, int way) {
-    return (Action){ACTION_PLAY, (uint8_t)slot, (uint8_t)(card->card.type == CARD_MINION ? NO_LANE : way),
-                    (uint8_t)way};
+    int target = MAX(way, NO_LANE * (card->card.type == CARD_MINION));
+    return (Action){ACTION_PLAY, (uint8_t)slot, (uint8_t)target, (uint8_t)way};
 }
 
 INLINE Action end_action(void) {
@@ -188,5 +193,5 @@ INLINE Action end_action(void) {
 
 // The characters that the battlecry of `card` can be aimed at.
 INLINE Group battlecry_choices(const Board *board, const Match *match, const MatchCard *card) {
-    return card->card.type == CARD_MINION ? choices_for(board, match, card) : 0;
+    return card->aims ? choices_for(board, match, card) : 0;
 }

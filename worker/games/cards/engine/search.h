@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     Table table;
-    const Player *player;
+    const Seat *seat;
     Action path[SEARCH_DEPTH];
     Line best;
     int face; // the most that one action adds to the damage to the enemy hero
@@ -62,7 +62,7 @@ INLINE void offer_line(Search *search, int32_t score, int length, Route route) {
 OUTLINE int32_t score_board(const Search *search, const Board *board) {
     if (board->fallen)
         return final_score(board->fallen);
-    return appraise(board, search->table.match, search->player->weights).score;
+    return appraise(board, search->table.match, search->seat->player.weights).score;
 }
 
 // The battlecry target that scores best straight away, the leftmost of its row on a tie.
@@ -81,7 +81,7 @@ OUTLINE int aim_battlecry(Search *search, const Board *board, Action action, con
         copy_board(&after, board);
         action.target = (uint8_t)target;
         int lane = begin_card(&after, &search->table, action, card);
-        if (search->player->aims_before_deaths)
+        if (search->seat->player.aims_before_deaths)
             after.fallen = dying(&after) & HEROES;
         else
             finish_card(&after, &search->table, lane);
@@ -106,11 +106,12 @@ INLINE void try_action(Search *search, const Board *board, int ply, Action actio
                        Route route, const Covered *tried) {
     Table *table = &search->table;
     int samples = CLAMP(route.paths, 1, SAMPLE_LIMIT);
-    if (!can_afford(search, ply))
+    if (!can_afford(search, ply) || search->best.score == SCORE_WIN)
         return;
     table->effort++;
     search->path[ply] = action;
-    for (bool chance = true; chance && samples > 0 && search->best.score < SCORE_WIN; samples--) {
+    bool chance;
+    do {
         unsigned rolls = table->rolls;
         unsigned fired = table->fired;
         Board after;
@@ -126,13 +127,14 @@ INLINE void try_action(Search *search, const Board *board, int ply, Action actio
             offer_line(search, score_board(search, &after), ply + 1, next);
         } else if (ply == 0) {
             Covered covered = {0};
-            if (table->fired == fired && !(RICH && any_has(board->listens | after.listens, LISTENS_WIDELY)))
+            if (table->fired == fired && !hears(&after, LISTENS_WIDELY))
                 covered = find_covered(board, &after, action, card, *tried);
             explore_second(search, &after, next, &covered);
         } else {
             explore_third(search, &after, next);
         }
-    }
+        samples = chance ? samples - 1 : 0;
+    } while (samples > 0);
 }
 
 // One board of the search.
@@ -150,7 +152,11 @@ typedef struct {
 // What a last action must gain, and more. Ending the turn comes last, so it loses ties.
 INLINE int32_t gain_needed(const Search *search, const Node *node) {
     int32_t bar = search->best.score >= node->ending ? search->best.score : node->ending - 1;
-    return (bar < SCORE_WIN / 2 ? bar : SCORE_WIN / 2) - node->appraisal.score;
+    return capped(bar - node->appraisal.score);
+}
+
+INLINE const Promise *promise_of(const Search *search, const Node *node, const MatchCard *card) {
+    return &search->seat->promises[card->number][node->appraisal.level];
 }
 
 INLINE Route widened_route(Route route, int paths) {
@@ -164,8 +170,7 @@ INLINE Group open_defenders(const Search *search, const Node *node, int attacker
     Group open = defenders_for(&node->options, attacker);
     int32_t need = gain_needed(search, node);
     if (node->ply == SEARCH_DEPTH - 1)
-        return open &
-               scores_above(attack_gains(board, &node->appraisal, &node->prospects, attacker), capped(need));
+        return open & promising_defenders(board, &node->appraisal, &node->prospects, attacker, need);
     if (node->ply > 0 && (covered->attackers & ~covered->touched) >> attacker & 1)
         open &= ~covered->defenders | covered->touched;
     return open;
@@ -198,12 +203,11 @@ INLINE void explore_attacks(Search *search, Node *node) {
 // A card that harms no minion, and loses more than its damage to the hero gains, is only good for a win.
 INLINE Group wasted_targets(const Search *search, const Node *node, const MatchCard *card) {
     const Board *board = node->board;
-    const Promise *promise = &card->promise[board->mover];
+    const Promise *promise = promise_of(search, node, card);
     int face = promise->face + promise->face_hits * node->appraisal.spell_damage;
-    bool wasted = promise->idle & !(promise->blind_lanes & board->present & MINIONS) &
-                  (promise->fixed + (int64_t)face * search->player->weights[WEIGHT_ENEMY_HEALTH] < 0) &
-                  (face + (SEARCH_DEPTH - 1 - node->ply) * search->face < life_of(board, ENEMY_HERO_LANE));
-    if (RICH && any_has(board->listens, LISTENS_WIDELY | 1 << EVENT_CASTS))
+    int lethal = life_of(board, ENEMY_HERO_LANE) - (SEARCH_DEPTH - 1 - node->ply) * search->face;
+    bool wasted = (face < MIN(promise->worthwhile, lethal)) & !(promise->blind_lanes & board->present & ENEMY_MINIONS);
+    if (hears(board, LISTENS_WIDELY | 1 << EVENT_CASTS))
         return 0;
     return -(Group)wasted & (ENEMY_HERO | 1U << NO_LANE);
 }
@@ -213,7 +217,7 @@ INLINE Group open_targets(const Search *search, const Node *node, const MatchCar
     const Board *board = node->board;
     int32_t need = gain_needed(search, node);
     if (node->ply == SEARCH_DEPTH - 1)
-        return promising_targets(board, &node->appraisal, &node->prospects, card, need);
+        return promising_targets(board, &node->appraisal, &node->prospects, promise_of(search, node, card), need);
     Group open = ANY_TARGET & ~wasted_targets(search, node, card);
     return node->ply == 0 ? open : open & uncovered_targets(&node->covered, card, slot);
 }
@@ -232,7 +236,7 @@ INLINE void explore_card(Search *search, Node *node, const MatchCard *card, int 
     if (!minion) {
         ways = sensible(board, card, ways);
         ways = open &
-               (RICH && match->rich ? effective(board, &node->options, &node->appraisal, card, ways) : ways);
+               (RICH && match->rich ? effective(board, &node->options, &node->appraisal, card, promise_of(search, node, card), ways) : ways);
     } else if (!places_matter(board, match)) {
         route = widened_route(route, count_of(ways));
         ways &= OWN_HERO;
@@ -278,7 +282,7 @@ OUTLINE int32_t score_after_turn(Search *search, const Board *board) {
 }
 
 INLINE void explore(Search *search, const Board *board, int ply, Route route, const Covered *covered) {
-    const int32_t *weights = search->player->weights;
+    const int32_t *weights = search->seat->player.weights;
     Node node;
     node.board = board;
     node.ply = ply;
@@ -287,12 +291,12 @@ INLINE void explore(Search *search, const Board *board, int ply, Route route, co
     node.covered = ply == 1 ? *covered : (Covered){.defenders = node.options.defenders};
     node.appraisal = appraise(board, search->table.match, weights);
     node.ending = node.appraisal.score;
-    if (RICH && any_has(board->listens, 1 << EVENT_TURN_ENDS))
+    if (hears(board, 1 << EVENT_TURN_ENDS))
         node.ending = score_after_turn(search, board);
     if (node.options.attackers | node.options.slots) {
         if (ply == SEARCH_DEPTH - 1)
             node.prospects =
-                find_prospects(board, &node.appraisal, &search->table.match->seats[board->mover]);
+                find_prospects(board, &search->table, &node.appraisal, weights);
         explore_attacks(search, &node);
         explore_cards(search, &node);
     }
@@ -314,7 +318,7 @@ OUTLINE void search_line(const Board *board, const Table *table, const Options *
     Search search;
     Board guessed;
     imagine_table(&search.table, table, rng);
-    search.player = &table->match->seats[board->mover].player;
+    search.seat = &table->match->seats[board->mover];
     search.best = (Line){.score = floor - 1};
     search.face = most_face_damage(board, table->match, options);
     memset(search.path, 0, sizeof search.path);

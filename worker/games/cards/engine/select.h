@@ -35,13 +35,22 @@ OUTLINE Group filter_group(const Board *board, const Match *match, const Selecti
     return group;
 }
 
+INLINE Group scope_of(Scope scope, const Cause *cause) {
+    static const struct {
+        Group self, it, inverted;
+    } masks[] = {[SCOPE_ALL] = {0, 0, EVERYONE},
+                 [SCOPE_SELF] = {EVERYONE, 0, 0},
+                 [SCOPE_IT] = {0, EVERYONE, 0},
+                 [SCOPE_NOT_SELF] = {EVERYONE, 0, EVERYONE},
+                 [SCOPE_NOT_IT] = {0, EVERYONE, EVERYONE},
+                 [SCOPE_ADJACENT] = {0, 0, EVERYONE}};
+    return ((cause->self & masks[scope].self) | (cause->it & masks[scope].it)) ^ masks[scope].inverted;
+}
+
 INLINE Group select_group(const Board *board, const Match *match, const Selection *selection,
                           const Cause *cause) {
-    const Group scopes[] = {
-        [SCOPE_ALL] = EVERYONE,          [SCOPE_SELF] = cause->self,  [SCOPE_IT] = cause->it,
-        [SCOPE_NOT_SELF] = ~cause->self, [SCOPE_NOT_IT] = ~cause->it, [SCOPE_ADJACENT] = EVERYONE};
     Group lanes = !RICH || cause->owner == SIDE_OWN ? selection->lanes : mirrored(selection->lanes);
-    Group group = lanes & board->present & scopes[selection->scope];
+    Group group = lanes & board->present & scope_of(selection->scope, cause);
     if (RICH && selection->scope == SCOPE_ADJACENT)
         group &= cause->self ? neighbours(board, first_of(cause->self)) : 0;
     return RICH && selection->filtered ? filter_group(board, match, selection, group) : group;

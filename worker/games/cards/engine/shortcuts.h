@@ -7,8 +7,8 @@
 // Leaves out the choices that only harm the own side or help the other, if any others remain.
 INLINE Group sensible(const Board *board, const MatchCard *card, Group choices) {
     Group kept = card->habits.sensible | 1U << NO_LANE;
-    if (RICH) {
-        kept |= any_has(board->listens, LISTENS_WIDELY | 1 << EVENT_HEALED) ? EVERYONE : 0;
+    if (hears(board, LISTENS_TO_ACTIONS)) {
+        kept |= hears(board, LISTENS_WIDELY | 1 << EVENT_HEALED) ? EVERYONE : 0;
         kept |= group_with(board->listens, LISTENS_KEENLY);
     }
     return choices & kept ? choices & kept : choices;
@@ -16,12 +16,11 @@ INLINE Group sensible(const Board *board, const MatchCard *card, Group choices) 
 
 // Leaves out the friends that a card would do nothing for, if any others remain; else all but one.
 INLINE Group effective(const Board *board, const Options *options, const Appraisal *appraisal,
-                       const MatchCard *card, Group choices) {
-    const Promise *promise = &card->promise[board->mover];
+                       const MatchCard *card, const Promise *promise, Group choices) {
     Group useless = 0;
-    if (promise->mend)
+    if (card->habits.only_mends)
         useless = ~group_of(greater(board->max_health, board->health));
-    else if (promise->replaces && !promise->open && !any_has(board->listens, LISTENS_KEENLY))
+    else if (promise->replaces && !hears(board, LISTENS_KEENLY))
         useless = ~(scores_above(promise->boon - appraisal->worth[SIDE_OWN], 0) << SIDE_LANES) & OWN_MINIONS;
     else if (card->habits.hastens)
         useless = OWN_MINIONS & ~options->attackers & group_of(greater(board->attack, splat(0)));
@@ -114,7 +113,7 @@ INLINE Group uncovered_targets(const Covered *covered, const MatchCard *card, in
 // No turn from here has more actions than this.
 INLINE int most_actions_left(const Board *board, const Match *match, const Options *options) {
     const Hand *hand = &board->hands[SIDE_OWN];
-    if (RICH && any_has(board->listens, -1))
+    if (RICH && hears(board, ~0U))
         return ACTION_LIMIT;
     bool extends = false;
     EACH_BIT (slot, options->slots)
