@@ -83,7 +83,7 @@ static int be_rank(int rank, const char *const *arguments, Stop *stop) {
     return status;
 }
 
-int main(G_GNUC_UNUSED int argc, char **argv) {
+int main([[maybe_unused]] int argc, char **argv) {
     static Stop stop; // its listening thread outlives main
     stop.started = g_get_monotonic_time();
     g_set_prgname("playfarm");

@@ -4,10 +4,16 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2'],
+  # Meson before 1.4, which Debian 12 has, knows C23 only as c2x.
+  default_options: ['c_std=c2x', 'buildtype=release', 'warning_level=2'],
 )
 
 cc = meson.get_compiler('c')
+# Clang is for the fuzzers.
+assert(
+  cc.version().version_compare(cc.get_id() == 'clang' ? '>=22' : '>=16'),
+  'playfarm needs GCC 16 or later, and found @0@ @1@; name another compiler in CC'.format(cc.get_id(), cc.version()),
+)
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-ffp-contract=off', # fused multiply-add would make results depend on the processor

@@ -8,7 +8,7 @@ GStrv command_parse(const char *const *arguments, const char *usage, const GOpti
     g_auto(GStrv) words = g_strdupv((char **)arguments);
     g_auto(GStrv) rest = NULL;
     const GOptionEntry remaining[] = {
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &rest, NULL, NULL}, {0}};
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &rest, NULL, NULL}, {}};
     g_autoptr(GOptionContext) context = g_option_context_new(parts[0]);
     g_option_context_set_summary(context, parts[1]);
     g_option_context_add_main_entries(context, remaining, NULL);

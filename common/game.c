@@ -19,7 +19,7 @@ void game_clear(Game *game) {
     if (game->state)
         game->type->close(game->state);
     spec_clear(&game->spec);
-    *game = (Game){0};
+    *game = (Game){};
 }
 
 const GameType *game_find(const GameType *const *types, const char *name, GError **error) {

@@ -242,7 +242,7 @@ GByteArray *link_receive(Link *link, int *peer) {
 }
 
 double link_silence(Link *link, int peer) {
-    g_autoptr(GMutexLocker) lock G_GNUC_UNUSED = g_mutex_locker_new(&link->mutex);
+    g_autoptr(GMutexLocker) lock [[maybe_unused]] = g_mutex_locker_new(&link->mutex);
     return link->peers[peer].broken ? INFINITY : (double)link->peers[peer].unheard_ticks / TICKS_A_SECOND;
 }
 
@@ -269,7 +269,7 @@ void link_dismiss(Link *link, bool all_well) {
 }
 
 bool link_dismissed(Link *link) {
-    g_autoptr(GMutexLocker) lock G_GNUC_UNUSED = g_mutex_locker_new(&link->mutex);
+    g_autoptr(GMutexLocker) lock [[maybe_unused]] = g_mutex_locker_new(&link->mutex);
     return link->dismissed;
 }
 

@@ -86,7 +86,7 @@ Recipe *recipe_decode(Reader *reader) {
     for (int64_t left = bytes_get_int(reader, 0, G_MAXINT); left > 0 && !reader->broken; left--)
         recipe_override(recipe, "%s", bytes_get_text(reader, NULL));
     for (int64_t left = bytes_get_int(reader, 0, G_MAXINT); left > 0 && !reader->broken; left--) {
-        Input file = {0};
+        Input file = {};
         file.request = (char *)bytes_get_text(reader, NULL);
         file.name = (char *)bytes_get_text(reader, NULL);
         file.path = (char *)bytes_get_text(reader, NULL);

@@ -39,7 +39,7 @@ void spec_clear(Spec *spec) {
     g_free(spec->listed_by);
     g_clear_pointer(&spec->space.by_name, g_hash_table_unref);
     g_clear_pointer(&spec->owned, g_ptr_array_unref);
-    *spec = (Spec){0};
+    *spec = (Spec){};
 }
 
 static void copy_choices(Spec *spec, Parameter *parameter) {

@@ -3,6 +3,8 @@
 
 #include "common/space.h"
 
+#include <stdckdint.h>
+
 // A tally is a scenario's counters, added up over games. Each starts with these. The worker counts the games;
 // a game with two sides counts the results of the first-named one.
 enum { TALLY_GAMES, TALLY_WINS, TALLY_LOSSES, TALLY_DRAWS, TALLY_STANDARD };
@@ -80,6 +82,6 @@ double spec_metric(const Spec *spec, int metric, const int64_t *tally);
 static inline bool tally_add(int64_t *sum, const int64_t *tally, int count) {
     bool overflowed = false;
     for (int i = 0; i < count; i++)
-        overflowed |= __builtin_add_overflow(sum[i], tally[i], &sum[i]);
+        overflowed |= ckd_add(&sum[i], sum[i], tally[i]);
     return !overflowed;
 }

@@ -83,7 +83,7 @@ int text_find(const char *name, const char *const *names) {
 
 static int edit_distance(const char *a, const char *b) {
     int length = (int)strnlen(b, LONGEST_COMPARED);
-    int row[LONGEST_COMPARED + 1] = {0};
+    int row[LONGEST_COMPARED + 1] = {};
     for (int j = 0; j <= length; j++)
         row[j] = j;
     for (int i = 0; a[i] && i < LONGEST_COMPARED; i++) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { NUMBER_TEXT_SIZE = G_ASCII_DTOSTR_BUF_SIZE };

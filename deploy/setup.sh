@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # Sourced by quickstart and test, in the root of the checkout: gets what the build needs, and builds.
 
-build_packages=(build-essential meson ninja-build pkg-config libopenmpi-dev openmpi-bin libcjson-dev libsqlite3-dev
+build_packages=(libc6-dev meson ninja-build pkg-config libopenmpi-dev openmpi-bin libcjson-dev libsqlite3-dev
     libglib2.0-dev libxxhash-dev libsleef-dev libcmocka-dev python3)
-conda_packages=(c-compiler meson ninja pkg-config sqlite glib expat zlib xxhash sleef cmocka)
+conda_packages=('gcc>=16' meson ninja pkg-config sqlite glib expat zlib xxhash sleef cmocka)
 private=$PWD/.deps
 
 as_root() {
@@ -28,7 +28,8 @@ apt_install() {
 conda_install() {
     local conda
     if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
-        echo "playfarm needs either root on Debian or Ubuntu (run 'sudo -v' first), or micromamba, mamba or conda." >&2
+        echo "playfarm needs either GCC 16 and root on Debian or Ubuntu (run 'sudo -v' first)," \
+            "or micromamba, mamba or conda." >&2
         return 1
     fi
     "$conda" create --yes --quiet --prefix "$private" --override-channels --channel conda-forge "$@" >&2
@@ -72,8 +73,14 @@ use_conda() {
     [[ -e $private/lib/pkgconfig/libcjson.pc ]] || install_cjson
 }
 
+has_gcc_16() {
+    local version
+    version=$(${CC:-cc} -dumpversion 2>/dev/null) && ((${version%%.*} >= 16))
+}
+
 install_dependencies() {
-    if [[ -d $private || ${PLAYFARM_DEPENDENCIES:-} == conda ]] || ! apt_install "${build_packages[@]}"; then
+    if [[ -d $private || ${PLAYFARM_DEPENDENCIES:-} == conda ]] || ! has_gcc_16 ||
+        ! apt_install "${build_packages[@]}"; then
         use_conda
     fi
 }

@@ -32,7 +32,7 @@ static void assignment_clear(Assignment *assignment) {
     g_free(assignment->values);
     g_free(assignment->tally);
     g_clear_error(&assignment->failure);
-    *assignment = (Assignment){0};
+    *assignment = (Assignment){};
 }
 
 Worker *worker_new(const GameType *const *games, int number) {
@@ -69,7 +69,7 @@ static int64_t nanoseconds_now(void) {
 // The job's values and tally are the assignment's own, which the next job overwrites.
 static bool read_job(Assignment *assignment, Purpose purpose, Reader *reader, GameJob *job, GError **error) {
     const Spec *spec = &assignment->game.spec;
-    BatchOrder order = {0};
+    BatchOrder order = {};
     BYTES_GET(reader, order);
     if (order.new_values)
         bytes_get(reader, assignment->values, sizeof(double) * spec->space.count);
@@ -101,7 +101,7 @@ static void report_job(const Assignment *assignment, const GameJob *job, int64_t
 
 static bool play_batch(Assignment *assignment, Purpose purpose, Reader *reader, GByteArray *reply,
                        GError **error) {
-    GameJob job = {0};
+    GameJob job = {};
     if (!read_job(assignment, purpose, reader, &job, error))
         return false;
     const GameType *type = assignment->game.type;
@@ -120,7 +120,7 @@ static bool play_batches(Assignment *assignment, Purpose purpose, Reader *reader
     g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
     double games = 0;
     while (reader->left) {
-        GameJob job = {0};
+        GameJob job = {};
         if (!read_job(assignment, purpose, reader, &job, error))
             return false;
         job.values = g_memdup2(job.values, sizeof(double) * (assignment->game.spec.space.count + 1));

@@ -21,10 +21,10 @@ typedef struct {
 static const Field pig_fields[] = {
     {FIELD(Pig, goal, FIELD_INT, "The score that wins."), .low = 20, .high = 1000},
     {FIELD(Pig, hold_at, FIELD_INT, "The sum at which both players hold."), .low = 2, .high = 50},
-    {0},
+    {},
 };
 
-static void *pig_open(const Json *settings, G_GNUC_UNUSED Inputs *inputs, Spec *spec, GError **error) {
+static void *pig_open(const Json *settings, [[maybe_unused]] Inputs *inputs, Spec *spec, GError **error) {
     Pig game = {.goal = 50, .hold_at = 20};
     if (!fields_read(settings, pig_fields, &game, error))
         return NULL;
@@ -35,11 +35,11 @@ static void *pig_open(const Json *settings, G_GNUC_UNUSED Inputs *inputs, Spec *
     return g_memdup2(&game, sizeof game);
 }
 
-static void *pig_start(const void *game, G_GNUC_UNUSED int worker, G_GNUC_UNUSED GError **error) {
+static void *pig_start(const void *game, [[maybe_unused]] int worker, [[maybe_unused]] GError **error) {
     return g_memdup2(&(Table){.game = game}, sizeof(Table));
 }
 
-static const char *pig_prepare(void *data, const double *values, G_GNUC_UNUSED int scenario) {
+static const char *pig_prepare(void *data, const double *values, [[maybe_unused]] int scenario) {
     Table *table = data;
     table->head_start = (int)values[PARAMETER_HEAD_START];
     return table->head_start < table->game->goal ? NULL : "the head start reaches the goal";
@@ -69,7 +69,7 @@ static int play_game(const Table *table, Rng *dice, int64_t *turns) {
     return TALLY_DRAWS;
 }
 
-static bool pig_play(void *table, GameRange games, int64_t *tally, G_GNUC_UNUSED GError **error) {
+static bool pig_play(void *table, GameRange games, int64_t *tally, [[maybe_unused]] GError **error) {
     for (int64_t i = games.first; i < games.first + games.count; i++) {
         Rng dice = rng_for_game(games.key, i, 0);
         tally[play_game(table, &dice, &tally[COUNTER_TURNS])]++;

@@ -14,7 +14,7 @@
 #include <string.h>
 
 // The baseline grows until it has enough to give advice, or has taken long enough.
-static const double baseline_seconds = 1;
+constexpr double baseline_seconds = 1;
 enum { BASELINE_GAMES = 1024 };
 
 typedef struct {
@@ -181,9 +181,9 @@ static void append_json(const Experiment *experiment, const Baseline *baseline, 
 
 bool command_check(Host *host, const char *const *arguments, GError **error) {
     Session *session = session_of(host);
-    g_auto(Overrides) overrides = {0};
+    g_auto(Overrides) overrides = {};
     gboolean json = FALSE;
-    const GOptionEntry entries[] = {OVERRIDE_OPTIONS(&overrides), JSON_OPTION(&json), {0}};
+    const GOptionEntry entries[] = {OVERRIDE_OPTIONS(&overrides), JSON_OPTION(&json), {}};
     g_auto(GStrv) configs = command_parse(arguments,
                                           "check CONFIG\nValidate a config, play a few games, and list its "
                                           "parameters, metrics and likely cost.",

@@ -19,7 +19,7 @@ void chosen_clear(Chosen *chosen) {
 // Under the experiment that is already chosen, or else under the run's own.
 static bool choose_stored(Session *session, const char *path, const Choice *choice, Chosen *chosen,
                           GError **error) {
-    g_auto(StoredRun) stored = {0};
+    g_auto(StoredRun) stored = {};
     if (!stored_open(&stored, session, path, STORE_READ, choice->run, error))
         return false;
     if (!chosen->experiment)

@@ -23,7 +23,7 @@ static const Command commands[] = {
     {"export", "DB -o DIR", "write the tuned game's files, and tables as CSV", false, command_export},
     {"query", "DB [SQL]", "answer a SELECT over the views", false, command_query},
     {"schema", "", "print the JSON Schema of configs", false, command_schema},
-    {0},
+    {},
 };
 
 static const Command *find_in(const Command *table, const char *name) {

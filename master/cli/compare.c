@@ -164,7 +164,7 @@ bool command_compare(Host *host, const char *const *arguments, GError **error) {
     const GOptionEntry entries[] = {
         FLAG_OPTION("pool", &pool, "Group runs of one config across all the databases"),
         JSON_OPTION(&json),
-        {0}};
+        {}};
     g_auto(GStrv) sources =
         command_parse(arguments,
                       "compare DB[:RUNS]...\nCompare runs, or groups of runs. DB:1-5,9 is one group; "

@@ -65,8 +65,8 @@ static bool add_undone(Studying *studying, GError **error) {
 }
 
 bool command_explain(Host *host, const char *const *arguments, GError **error) {
-    g_auto(Studying) studying = {0};
-    const GOptionEntry entries[] = {STUDY_OPTIONS(&studying), {0}};
+    g_auto(Studying) studying = {};
+    const GOptionEntry entries[] = {STUDY_OPTIONS(&studying), {}};
     g_auto(GStrv) files = command_parse(
         arguments, "explain DB [-j N]\nUndo each change of a patch in turn, and show what it contributes.",
         entries, 1, 1, error);

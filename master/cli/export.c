@@ -116,7 +116,7 @@ bool command_export(Host *host, const char *const *arguments, GError **error) {
         RUN_OPTION(&run),
         INDIVIDUAL_OPTION(&who),
         TEXT_OPTION("only", &only, "Write only the \"game\" or only the \"tables\"", "PART"),
-        {0},
+        {},
     };
     g_auto(GStrv) files = command_parse(
         arguments,
@@ -130,7 +130,7 @@ bool command_export(Host *host, const char *const *arguments, GError **error) {
         return fail_input(error, "export needs a folder to write to: -o DIR");
     if (!game && !tables)
         return fail_input(error, "--only %s: expected game or tables", only);
-    g_auto(StoredRun) stored = {0};
+    g_auto(StoredRun) stored = {};
     g_autoptr(GPtrArray) outputs = outputs_new();
     return stored_open(&stored, session_of(host), files[0], STORE_READ, run, error) &&
            (!game || add_individual(&stored, who, outputs, error)) &&

@@ -123,7 +123,7 @@ static bool gather(Session *session, const char *path, GPtrArray *outputs, GErro
 bool command_init(Host *host, const char *const *arguments, GError **error) {
     Session *session = session_of(host);
     gboolean force = FALSE;
-    const GOptionEntry entries[] = {FLAG_OPTION("force", &force, "Replace files that exist"), {0}};
+    const GOptionEntry entries[] = {FLAG_OPTION("force", &force, "Replace files that exist"), {}};
     g_auto(GStrv) words = command_parse(
         arguments,
         "init GAME DIR\nWrite DIR/experiment.json and its files, ready to run. GAME is a built-in\n"

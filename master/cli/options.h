@@ -14,11 +14,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Overrides, overrides_clear)
 void overrides_apply(const Overrides *overrides, Recipe *recipe);
 
 #define TEXT_OPTION(name, target, help, placeholder)                                                         \
-    { name, 0, 0, G_OPTION_ARG_FILENAME, target, help, placeholder }
+    {name, 0, 0, G_OPTION_ARG_FILENAME, target, help, placeholder}
 #define LIST_OPTION(name, target, help, placeholder)                                                         \
-    { name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, placeholder }
-#define FLAG_OPTION(name, target, help)                                                                      \
-    { name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL }
+    {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, placeholder}
+#define FLAG_OPTION(name, target, help) {name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL}
 #define JSON_OPTION(flag) FLAG_OPTION("json", flag, "Print the results as JSON")
 #define RUN_OPTION(text) TEXT_OPTION("run", text, "Which run (default: the newest)", "ID")
 #define OVERRIDE_OPTIONS(overrides)                                                                          \

@@ -21,7 +21,7 @@ bool command_query(Host *host, const char *const *arguments, GError **error) {
         TEXT_OPTION("format", &format, "table, csv, plain-csv (no guard against formulas) or json", "NAME"),
         FLAG_OPTION("csv", &csv, "Print the results as CSV"),
         JSON_OPTION(&json),
-        {0},
+        {},
     };
     g_auto(GStrv) words = command_parse(
         arguments, "query DB [SQL]\nAnswer one SELECT over the views or, without SQL, list them.", entries, 1,

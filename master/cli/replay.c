@@ -156,7 +156,7 @@ static bool replay_chosen(Session *session, const Chosen *chosen, const Options 
 
 bool command_replay(Host *host, const char *const *arguments, GError **error) {
     Session *session = session_of(host);
-    g_auto(Options) options = {0};
+    g_auto(Options) options = {};
     const GOptionEntry entries[] = {
         LIST_OPTION("scenario", &options.scenarios, "Which scenario (default: the first; for --find, each)",
                     "NAME"),
@@ -171,12 +171,12 @@ bool command_replay(Host *host, const char *const *arguments, GError **error) {
         TEXT_OPTION("format", &options.format, "text (the default), or a record format of the game's",
                     "NAME"),
         OUTPUT_OPTIONS(&options.output, &options.force, "Write to a file", "FILE"),
-        {0},
+        {},
     };
     g_auto(GStrv) files = command_parse(
         arguments, "replay DB|CONFIG\nTell one game, turn by turn, of a run's best or a config's original.",
         entries, 1, 1, error);
-    g_auto(Chosen) chosen = {0};
+    g_auto(Chosen) chosen = {};
     return files && choose(session, files[0], &options.choice, &chosen, error) &&
            replay_chosen(session, &chosen, &options, error);
 }

@@ -83,10 +83,10 @@ bool command_report(Host *host, const char *const *arguments, GError **error) {
     const GOptionEntry entries[] = {
         OUTPUT_OPTIONS(&output, &force, "The file to write (default: report.html)", "FILE"),
         RUN_OPTION(&run),
-        {0}};
+        {}};
     g_auto(GStrv) files = command_parse(
         arguments, "report DB -o FILE\nWrite a run's report as one HTML file.", entries, 1, 1, error);
-    g_auto(StoredRun) stored = {0};
+    g_auto(StoredRun) stored = {};
     g_autoptr(GString) page = g_string_new(NULL);
     const char *path = output ? output : "report.html";
     if (!files || !stored_open(&stored, session_of(host), files[0], STORE_READ, run, error) ||

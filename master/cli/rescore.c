@@ -35,8 +35,8 @@ static int64_t least_games(const Spec *spec, const int64_t *tally) {
     return least;
 }
 
-static void note_games(void *context, G_GNUC_UNUSED int64_t individual, G_GNUC_UNUSED const double *values,
-                       const int64_t *tally) {
+static void note_games(void *context, [[maybe_unused]] int64_t individual,
+                       [[maybe_unused]] const double *values, const int64_t *tally) {
     Ranking *ranking = context;
     ranking->most_games = MAX(ranking->most_games, least_games(ranking->objective->spec, tally));
 }
@@ -130,14 +130,14 @@ static bool check_overrides(const Overrides *overrides, GError **error) {
 bool command_rescore(Host *host, const char *const *arguments, GError **error) {
     Session *session = session_of(host);
     g_autofree char *run = NULL;
-    g_auto(Overrides) overrides = {0};
+    g_auto(Overrides) overrides = {};
     gboolean json = FALSE;
     const GOptionEntry entries[] = {
         RUN_OPTION(&run),
         LIST_OPTION("set", &overrides.settings, "Change a term, as in terms.eval4.weight=4; may be repeated",
                     "PATH=VALUE"),
         JSON_OPTION(&json),
-        {0},
+        {},
     };
     g_auto(GStrv) files = command_parse(
         arguments,

@@ -31,7 +31,7 @@ bool command_resume(Host *host, const char *const *arguments, GError **error) {
         TEXT_OPTION("budget", &budget_text, "A new total of games, which can extend a finished run", "GAMES"),
         TEXT_OPTION("time-limit", &time_limit, "Stop and save after this long, such as 45m", "TIME"),
         JSON_OPTION(&json),
-        {0},
+        {},
     };
     g_auto(GStrv) files =
         command_parse(arguments, "resume DB [-j N]\nGo on with an unfinished run, from the database alone.",

@@ -84,7 +84,7 @@ static bool add_experiments(Session *session, const char *path, const Options *o
 
 bool command_run(Host *host, const char *const *arguments, GError **error) {
     Session *session = session_of(host);
-    g_auto(Options) options = {0};
+    g_auto(Options) options = {};
     const GOptionEntry entries[] = {
         TEXT_OPTION("db", &options.database, "The database to add the runs to (default: playfarm.db)",
                     "FILE"),
@@ -96,7 +96,7 @@ bool command_run(Host *host, const char *const *arguments, GError **error) {
         FLAG_OPTION("continue", &options.reuse, "Go on with the same run if the database has it already"),
         TEXT_OPTION("time-limit", &options.time_limit, "Stop and save after this long, such as 45m", "TIME"),
         JSON_OPTION(&options.json),
-        {0},
+        {},
     };
     g_auto(GStrv) configs = command_parse(
         arguments,

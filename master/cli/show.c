@@ -30,10 +30,10 @@ bool command_show(Host *host, const char *const *arguments, GError **error) {
     gboolean json = FALSE;
     gboolean list = FALSE;
     const GOptionEntry entries[] = {
-        RUN_OPTION(&run), FLAG_OPTION("list", &list, "List all the runs"), JSON_OPTION(&json), {0}};
+        RUN_OPTION(&run), FLAG_OPTION("list", &list, "List all the runs"), JSON_OPTION(&json), {}};
     g_auto(GStrv) files =
         command_parse(arguments, "show DB\nPrint a run's patch and its evidence.", entries, 1, 1, error);
-    g_auto(StoredRun) stored = {0};
+    g_auto(StoredRun) stored = {};
     if (!files || !stored_open(&stored, session, files[0], STORE_READ, run, error))
         return false;
     g_autoptr(GArray) runs = store_list_runs(stored.store, ALL_RUNS, error);

@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const double most_kept_numbers = 5e8; // they wait in memory, a few bytes each
+constexpr double most_kept_numbers = 5e8; // they wait in memory, a few bytes each
 
 typedef struct {
     Choice choice;
@@ -125,7 +125,7 @@ static bool simulate(Session *session, const Chosen *chosen, const Options *opti
 
 bool command_simulate(Host *host, const char *const *arguments, GError **error) {
     Session *session = session_of(host);
-    g_auto(Options) options = {0};
+    g_auto(Options) options = {};
     const GOptionEntry entries[] = {
         TEXT_OPTION("games", &options.games, "Games in each scenario (default: the config's measure.games)",
                     "N"),
@@ -139,13 +139,13 @@ bool command_simulate(Host *host, const char *const *arguments, GError **error) 
         FLAG_OPTION("search-games", &options.search_games,
                     "Play the search's seeds, not those of measurements"),
         JSON_OPTION(&options.json),
-        {0},
+        {},
     };
     g_auto(GStrv) files = command_parse(arguments,
                                         "simulate CONFIG|DB [-j N]\nMeasure one individual: a config's "
                                         "original or a run's best, with any --param.",
                                         entries, 1, 1, error);
-    g_auto(Chosen) chosen = {0};
+    g_auto(Chosen) chosen = {};
     return files && choose(session, files[0], &options.choice, &chosen, error) &&
            simulate(session, &chosen, &options, error);
 }

@@ -42,7 +42,7 @@ GPtrArray *stored_findings(const StoredRun *stored, const Experiment *experiment
 static int64_t present_choice(const StoredRun *stored) {
     g_autoptr(Experiment) experiment = stored_describe(stored, NULL);
     g_autoptr(GArray) picks = g_array_new(FALSE, TRUE, sizeof(Pick));
-    Checkpoint checkpoint = {0};
+    Checkpoint checkpoint = {};
     if (stored_has_same_rules(stored, experiment) &&
         session_check_resumable(stored->record, experiment, NULL) &&
         store_read_checkpoint(stored->store, stored->record->id, &checkpoint, NULL) &&

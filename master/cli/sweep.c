@@ -120,8 +120,8 @@ static bool add_points(Studying *studying, char **texts, GError **error) {
 }
 
 bool command_sweep(Host *host, const char *const *arguments, GError **error) {
-    g_auto(Studying) studying = {0};
-    const GOptionEntry entries[] = {STUDY_OPTIONS(&studying), {0}};
+    g_auto(Studying) studying = {};
+    const GOptionEntry entries[] = {STUDY_OPTIONS(&studying), {}};
     g_auto(GStrv) words =
         command_parse(arguments,
                       "sweep DB PARAMETER[=VALUES] [PARAMETER[=VALUES]] [-j N]\nMeasure a run's best with "

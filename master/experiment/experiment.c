@@ -9,7 +9,7 @@
 static const Field measure_fields[] = {
     {"games", FIELD_INT64, 0, "Games in each scenario for the last measurement, and for `simulate`.",
      .low = 1, .high = 1e12},
-    {0},
+    {},
 };
 
 const Field config_fields[] = {
@@ -28,7 +28,7 @@ const Field config_fields[] = {
     {FIELD(Config, constraints, FIELD_MAP, "By name: what must hold."), .fields = term_fields},
     {FIELD(Config, search, FIELD_MAP, "The optimiser's \"method\" and its settings.")},
     {FIELD(Config, measure, FIELD_OBJECT, "How results are measured."), .fields = measure_fields},
-    {0},
+    {},
 };
 
 // A seed past 2^53 must be a string, since JSON numbers are doubles.

@@ -19,12 +19,12 @@ const Field tuning_fields[] = {
     {FIELD(Tuning, step, FIELD_REAL, "Values are the original plus a multiple of this."), .low = 1e-12,
      .high = 1e15},
     {FIELD(Tuning, tie, FIELD_BOOL, "The matching parameters change together, by the same amount.")},
-    {0},
+    {},
 };
 
 const Field scenario_fields[] = {
     {"held_out", FIELD_BOOL, 0, "The search does not play it; measurements do.", .required = true},
-    {0},
+    {},
 };
 
 static bool read_range(const Json *range, Parameter *parameter, GError **error) {

@@ -3,7 +3,8 @@
 #include <math.h>
 
 // A message is worth at least the trouble of sending it, and at most what a stop should wait for.
-static const double shortest_message = 200e-6, longest_message = 0.25;
+constexpr double shortest_message = 200e-6;
+constexpr double longest_message = 0.25;
 enum { MOST_BATCHES = 1024, MESSAGES_A_WORKER = 4 };
 
 typedef struct {

@@ -4,7 +4,8 @@
 
 // A silent worker's batches go to others, but it is given more as soon as it is heard again. Only when all
 // have been silent for a long time does the work fail.
-static const double suspect_after = 3, give_up_after = 12; // seconds
+constexpr double suspect_after = 3; // seconds
+constexpr double give_up_after = 12;
 enum { MOST_ERRANDS = 2, WATCH_MICROSECONDS = 20000 };
 
 // A message of batches that a worker has not answered yet.
@@ -104,7 +105,7 @@ static void forget(Farm *farm, Hand *hand, Errand *errand) {
 static bool take_batch(Farm *farm, Work *work, const Batch *batch, Reader *reader, GError **error) {
     Request *request = work_request(work, batch->request);
     const Scenario *scenario = &work->spec->scenarios[request->scenario];
-    BatchReport report = {0};
+    BatchReport report = {};
     BYTES_GET(reader, report);
     if (!report.feasible) {
         g_free(request->infeasible);

@@ -10,7 +10,7 @@
 typedef struct {
     char byte;
     struct iovec data;
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(2 * sizeof(int))];
+    alignas(struct cmsghdr) char control[CMSG_SPACE(2 * sizeof(int))];
     struct msghdr message;
 } Parcel;
 
@@ -40,7 +40,7 @@ int lifeline_listen(const char *path, GError **error) {
 
 int lifeline_accept(int listener, GPid *pid) {
     int lifeline = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-    struct ucred peer = {0};
+    struct ucred peer = {};
     getsockopt(lifeline, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
     *pid = peer.pid;
     Parcel parcel;

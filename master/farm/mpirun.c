@@ -25,7 +25,7 @@ static const char *const mpirun_options =
     "--mca btl_vader_single_copy_mechanism none --mca odls_base_sigkill_timeout 0";
 #endif
 
-static void detach_mpirun(G_GNUC_UNUSED void *data) {
+static void detach_mpirun([[maybe_unused]] void *data) {
     setsid(); // Ctrl-C is for the launcher to pass on
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     sigset_t none;

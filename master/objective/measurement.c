@@ -80,8 +80,7 @@ static GArray *parts_new(void) {
 }
 
 static Uncertain fold_parts(const GArray *parts, Fold fold) {
-    return parts->len ? uncertain_fold((const Uncertain *)parts->data, (int)parts->len, fold)
-                      : (Uncertain){0};
+    return parts->len ? uncertain_fold((const Uncertain *)parts->data, (int)parts->len, fold) : (Uncertain){};
 }
 
 // The members that have a value, each shaped (unless they are to be pooled) and times its factor.
@@ -185,9 +184,9 @@ Estimate measurement_gain(const Objective *objective, const Measurement *before,
         const Uncertain *old = i < lost->len ? &g_array_index(lost, Uncertain, i) : NULL;
         const Uncertain *new = i < gained->len ? &g_array_index(gained, Uncertain, i) : NULL;
         // Equal counts may still come from different games, on either side of an undecided threshold.
-        if (old && new &&same_part(old, new) && old->jump_down + old->jump_up == 0)
+        if (old && new && same_part(old, new) && old->jump_down + old->jump_up == 0)
             continue;
-        Uncertain pair[] = {new ? *new : (Uncertain){0}, old ? uncertain_scale(*old, -1, 0) : (Uncertain){0}};
+        Uncertain pair[] = {new ? *new : (Uncertain){}, old ? uncertain_scale(*old, -1, 0) : (Uncertain){}};
         g_array_append_vals(parts, pair, 2);
     }
     return estimate_around(after->fitness.value - before->fitness.value, parts);

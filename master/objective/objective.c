@@ -49,7 +49,7 @@ double term_finish(const Term *term, const Folded *members, double shaped) {
 double term_value(const Term *term, const Spec *spec, const double *values, const double *metrics) {
     bool pooled = term->pool != FOLD_NONE;
     bool of_change = term->shape >= SHAPE_CHANGE;
-    Folded folded = {0};
+    Folded folded = {};
     int unchanged = 0;
     for (int i = 0; i < term->member_count; i++) {
         // A search asks this of very many patches, in each of which nearly all parameters bring 0.

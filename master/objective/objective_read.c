@@ -41,7 +41,7 @@ const Field term_fields[] = {
     {FIELD(Settings, at_least, FIELD_REAL, "The least that a constraint's value may be.")},
     {FIELD(Settings, at_most, FIELD_REAL,
            "The most that a constraint's value may be; 0 if neither bound is given.")},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -192,5 +192,5 @@ void objective_clear(Objective *objective) {
         g_free(objective->terms[i].factors);
     }
     g_free(objective->terms);
-    *objective = (Objective){0};
+    *objective = (Objective){};
 }

@@ -34,7 +34,7 @@ static double shape_in_view(const Term *term, double x, double spread, View view
 static double term_in_view(const Term *term, const Spec *spec, const double *metrics, const double *spreads,
                            View view) {
     bool pooled = term->pool != FOLD_NONE;
-    Folded folded = {0};
+    Folded folded = {};
     double variance = 0;
     view *= term->scale < 0 ? -1 : 1;
     for (int i = 0; i < term->member_count; i++) {

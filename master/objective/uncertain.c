@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const double z95 = 1.959964;
+constexpr double z95 = 1.959964;
 
 static double squared_length(const double *direction) {
     double sum = 0;
@@ -118,9 +118,9 @@ static double side_noise(const Side *side) {
 }
 
 static Uncertain add_up(const Uncertain *parts, int count) {
-    Uncertain sum = {0};
-    Side down = {0};
-    Side up = {0};
+    Uncertain sum = {};
+    Side down = {};
+    Side up = {};
     double too_high = 0;
     double too_low = 0;
     int noisy = 0;

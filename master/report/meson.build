@@ -15,7 +15,3 @@ master_sources += files(
   'terminal.c',
   'terminal_study.c',
 )
-
-# The style sheet becomes the string STYLE_CSS in style.css.h.
-style = fs.read('style.css').replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n')
-configure_file(output: 'style.css.h', configuration: {'STYLE_CSS': '"' + style + '"'})

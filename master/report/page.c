@@ -1,7 +1,6 @@
 #include "master/report/page.h"
 
 #include "build_config.h"
-#include "master/report/style.css.h"
 
 #include <string.h>
 
@@ -159,6 +158,10 @@ static void add_record(Page *page) {
     g_string_append(out, "</pre></details>");
 }
 
+static const char style_sheet[] = {
+#embed "style.css" suffix(, '\0')
+};
+
 static void append_head(GString *out, const Json *run) {
     const char *name = summary_text(run, "name");
     g_autofree char *status = summary_status(run);
@@ -166,7 +169,8 @@ static void append_head(GString *out, const Json *run) {
                                     "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
                                     "<meta http-equiv='Content-Security-Policy' content=\"default-src "
                                     "'none'; style-src 'unsafe-inline'; img-src data:\">\n"
-                                    "<link rel='icon' href='data:,'>\n<style>\n" STYLE_CSS "</style>\n");
+                                    "<link rel='icon' href='data:,'>\n");
+    g_string_append_printf(out, "<style>\n%s</style>\n", style_sheet);
     html_append(out, "<title>%s: playfarm report</title></head>\n<body><header><h1>%s</h1><p>Run %.0f (%s",
                 name, name, summary_number(run, "run"), summary_text(run, "game"));
     if (json_get(run, "method"))

@@ -85,7 +85,7 @@ static void append_trade_offs(GString *out, const Report *report, const GPtrArra
 // A bin's label ends with "under 5", "5 to 10", "10 or more" or "3".
 static int lower_bin_first(const void *a, const void *b) {
     g_autoptr(GRegex) start = g_regex_new(" (under )?(\\S+)( to \\S+| or more)?$", 0, 0, NULL);
-    double starts[2] = {0};
+    double starts[2] = {};
     for (int i = 0; i < 2; i++) {
         g_auto(GStrv) parts = g_regex_split(start, *(const char *const *)(i ? b : a), 0);
         starts[i] = g_strv_length(parts) < 3 || *parts[1] ? -INFINITY : g_ascii_strtod(parts[2], NULL);

@@ -8,7 +8,7 @@
 enum { BAR_MICROSECONDS = 100000, LINE_MICROSECONDS = 10000000, BAR_WIDTH = 12 };
 
 static int terminal_columns(void) {
-    struct winsize size = {0};
+    struct winsize size = {};
     if (g_strcmp0(g_getenv("TERM"), "dumb") == 0)
         return 0;
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0)

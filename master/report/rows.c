@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const size_t largest_text = (size_t)4 << 30;
+constexpr size_t largest_text = (size_t)4 << 30;
 enum { CELL_OVERHEAD = 40 }; // bytes of memory, besides its text, that a table's cell takes
 
 static void append_csv_text(GString *out, const char *text, bool guard) {

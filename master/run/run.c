@@ -11,8 +11,10 @@
 
 // Commits are spaced to take a small share of the time. When a reader blocks them, the run goes on until as
 // much is unsaved as a kill may lose, and then waits.
-static const double shortest_gap = 0.5, longest_gap = 20, gap_by_commit_time = 40,
-                    most_unsaved = 45; // seconds
+constexpr double shortest_gap = 0.5; // seconds
+constexpr double longest_gap = 20;
+constexpr double most_unsaved = 45;
+constexpr double gap_by_commit_time = 40;
 enum { COMMIT_SIZE = 4 << 20, MOST_UNSAVED_SIZE = 256 << 20, MOST_BARREN_GENERATIONS = 1000 };
 
 typedef struct {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // A parameter of few values has a unit for each step; any other has this many units in all.
-static const double longest_axis = 3;
+constexpr double longest_axis = 3;
 
 void atlas_init(Atlas *atlas, const History *history) {
     size_t axes = history->spec->space.free_count;

@@ -38,7 +38,7 @@ static const Field settings_fields[] = {
            "The chance that a parameter is redrawn in the first generation."),
      .high = 1},
     {FIELD(Settings, mutation, FIELD_REAL, "The chance that a child's parameter is redrawn."), .high = 1},
-    {0},
+    {},
 };
 
 static double *genome_of(const Ga *ga, int member) {

@@ -21,8 +21,8 @@ enum {
     RESOLUTION =
         10, // trials are large enough when their signal has so many times the variance of their noise
 };
-static const double race_share = 0.2;     // of the budget
-static const double replay_share = 0.125; // of a generation
+constexpr double race_share = 0.2;     // of the budget
+constexpr double replay_share = 0.125; // of a generation
 
 // How widely it explores. Each pair holds the values at the start and at the end of the run.
 typedef struct {
@@ -77,7 +77,7 @@ static const Field settings_fields[] = {
     {FIELD(Settings, memory, FIELD_INT, "How many of the latest trials the models are fitted to."), .low = 32,
      .high = 4000},
     {FIELD(Settings, alternatives, FIELD_INT, "How many runners-up to measure beside the best."), .high = 31},
-    {0},
+    {},
 };
 
 // The most parameters that affect one scenario, and so that one model must learn.

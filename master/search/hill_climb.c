@@ -34,7 +34,7 @@ static const Field settings_fields[] = {
     {FIELD(Settings, settled, FIELD_REAL,
            "From the second pass on, stop when a pass changes the parameters by less than this in all."),
      .high = INFINITY},
-    {0},
+    {},
 };
 
 static const Space *space_of(const Climb *climb) {

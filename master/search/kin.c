@@ -5,7 +5,7 @@
 
 enum { PATTERN_ROUNDS = 8 };
 // How much the size of a feature's own effects varies between features, as a multiple of its mean.
-static const double own_spread = 1.5;
+constexpr double own_spread = 1.5;
 
 // One slope, with all that is measured in units of a typical slope of its metric.
 typedef struct {

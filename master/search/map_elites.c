@@ -36,7 +36,7 @@ static const Field feature_fields[] = {
     {FIELD(Feature, high, FIELD_REAL, "Where the last bin ends; higher values fall into it too."),
      .required = true},
     {FIELD(Feature, bins, FIELD_INT, "Into how many equal parts the range is cut."), .low = 2, .high = 1000},
-    {0},
+    {},
 };
 
 static const Field settings_fields[] = {
@@ -44,7 +44,7 @@ static const Field settings_fields[] = {
            "By the name of a term, a metric or a parameter: the axes of the grid."),
      .fields = feature_fields},
     POOL_FIELDS,
-    {0},
+    {},
 };
 
 // ---- The grid ----
@@ -91,7 +91,7 @@ static void elites_select(Pool *pool) {
         member->rank = place < CELL_DEPTH ? (int)place : DROPPED;
     }
     // An empty cell is worth filling even with an individual well below all others.
-    Folded fitness = {0};
+    Folded fitness = {};
     for (guint i = 0; i < pool->members->len; i++)
         if (isfinite(pool_member(pool, i)->merit.fitness))
             folded_add(&fitness, pool_member(pool, i)->merit.fitness);

@@ -9,8 +9,8 @@
 const Weights first_weights = {{0.006, 0.004, 0.0002, 0.0005, 0.2, 0.4, 0.4}};
 
 // Distances are sums and differences, so two equal individuals are only nearly 0 apart.
-static const double same = 1e-9;
-static const double luck_reach = 4;
+constexpr double same = 1e-9;
+constexpr double luck_reach = 4;
 static const double noise_factors[GRADE_COUNT] = {1, 12};
 
 void model_init(Model *model, int metric_count, int capacity) {
@@ -190,7 +190,7 @@ static Weights quadratic_forms(const Model *model, const Evidence *evidence, con
                 sums[part * stride + j] += parts[part] * products[j];
         }
     }
-    Weights forms = {0};
+    Weights forms = {};
     for (int i = 0; i < PART_COUNT * stride; i++)
         forms.parts[i / stride] += sums[i];
     free(turned);

@@ -18,7 +18,7 @@ static const Field settings_fields[] = {
     {FIELD(Settings, objectives, FIELD_LIST,
            "What to trade off: each a term's name, or a list of names to add up.")},
     POOL_FIELDS,
-    {0},
+    {},
 };
 
 // ---- Selection ----
@@ -144,7 +144,7 @@ static void thin_front(GPtrArray *front, guint kept, int goals) {
 
 // Of a goal or, for -1, of the fitness; 1 if the survivors do not differ.
 static double range_of(const Pool *pool, int goal) {
-    Folded folded = {0};
+    Folded folded = {};
     for (guint i = 0; i < pool->members->len; i++) {
         const Member *member = pool_member(pool, i);
         double value = goal < 0 ? member->merit.fitness : member->merit.goals[goal];
@@ -221,7 +221,7 @@ static Goal *add_goal(Pool *pool, int most_terms) {
 // The result against the patch if the terms judge both; otherwise every term against the others.
 static bool choose_goals(Pool *pool, GError **error) {
     const Objective *objective = pool->problem->objective;
-    int counts[2] = {0};
+    int counts[2] = {};
     for (int i = 0; i < objective->term_count; i++)
         counts[objective->terms[i].on_parameters] += objective->terms[i].weight != 0;
     bool both = counts[0] && counts[1];

@@ -27,7 +27,8 @@ typedef struct {
 } Climb;
 
 static const Promise hopeless = {INFINITY, -INFINITY};
-static const double cross_share = 0.4, retreat_share = 0.15; // of the children
+constexpr double cross_share = 0.4;    // of the children
+constexpr double retreat_share = 0.15; // of the children
 
 static bool exceeds(Promise a, Promise b) {
     return a.breach != b.breach ? a.breach < b.breach : a.worth > b.worth;

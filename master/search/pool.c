@@ -12,7 +12,7 @@ enum {
     MODEL_MEMORY = 400, // trials
     NOISE_MEMORY = 200, // the noise is the mean of about so many replays
 };
-static const double confirming_share = 0.15; // of the budget
+constexpr double confirming_share = 0.15; // of the budget
 
 static void member_free(void *data) {
     Member *member = data;

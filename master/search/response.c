@@ -7,8 +7,8 @@
 
 enum { MOVES_PER_PARAMETER = 200, IMAGINED_MOVES_PER_PARAMETER = 50 };
 // Slopes change as the centre moves, so with each generation the earlier probes count for this much less.
-static const double fading = 0.8;
-static const double heat = 0.08; // the worst move that a climb accepts at first, as a share of a typical one
+constexpr double fading = 0.8;
+constexpr double heat = 0.08; // the worst move that a climb accepts at first, as a share of a typical one
 
 void response_init(Response *response, const Problem *problem) {
     const Spec *spec = problem->spec;

@@ -112,5 +112,5 @@ void generation_clear(Generation *generation) {
     for (int i = 0; i < generation->capacity && generation->trials[i]; i++)
         trial_free(generation->trials[i]);
     g_free(generation->trials);
-    *generation = (Generation){0};
+    *generation = (Generation){};
 }

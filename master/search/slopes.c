@@ -6,7 +6,7 @@
 
 enum { STEPS_IN_RANGE = 8, FITS = 3 };
 // Effects do not quite add up. A step's effect may be off by this share, however well measured.
-static const double curvature = 0.25;
+constexpr double curvature = 0.25;
 
 double slopes_unit(const Parameter *parameter) {
     double unit = (parameter->high - parameter->low) / STEPS_IN_RANGE;

@@ -21,7 +21,7 @@ enum {
     MOST_STATE_BYTES = 256 << 20,
 };
 enum { STEP_DOWN = 1, STEP_UP = 2 };
-static const double centre_share = 0.15; // of the games of a generation with probes
+constexpr double centre_share = 0.15; // of the games of a generation with probes
 
 typedef struct {
     int generations;
@@ -42,7 +42,7 @@ typedef struct {
 static const Field settings_fields[] = {
     {FIELD(Settings, generations, FIELD_INT, "How many generations share the budget."), .low = 3,
      .high = 1000},
-    {0},
+    {},
 };
 
 static void surface_close(void *search) {

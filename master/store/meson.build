@@ -12,9 +12,3 @@ master_sources += files(
   'vectors.c',
   'wide.c',
 )
-
-# Each SQL file becomes a header with one string: schema.sql is SCHEMA_SQL in schema.sql.h.
-foreach name : ['schema.sql', 'views.sql']
-  text = fs.read(name).replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n')
-  configure_file(output: name + '.h', configuration: {name.underscorify().to_upper(): '"' + text + '"'})
-endforeach

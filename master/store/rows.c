@@ -17,9 +17,9 @@ const char store_list_of_views[] =
     " WHERE type = 'view' AND v.name NOT GLOB 'raw_*' AND v.name NOT GLOB 'wide*_[0-9]*'";
 
 // SQLite calls these statements read-only too.
-static int authorise(G_GNUC_UNUSED void *context, int action, const char *name,
-                     G_GNUC_UNUSED const char *detail, G_GNUC_UNUSED const char *database,
-                     G_GNUC_UNUSED const char *view) {
+static int authorise([[maybe_unused]] void *context, int action, const char *name,
+                     [[maybe_unused]] const char *detail, [[maybe_unused]] const char *database,
+                     [[maybe_unused]] const char *view) {
     static const char *const pragmas[] = {"table_info",      "table_xinfo", "table_list",   "application_id",
                                           "integrity_check", "quick_check", "user_version", NULL};
     bool denied = action == SQLITE_ATTACH || action == SQLITE_TRANSACTION || action == SQLITE_SAVEPOINT ||

@@ -1,9 +1,6 @@
 // Opening the file, and the locks that give each run one writer.
 #include "master/store/sql.h"
 
-#include "master/store/schema.sql.h"
-#include "master/store/views.sql.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -11,6 +8,13 @@
 #include <unistd.h>
 
 enum { APPLICATION_ID = 0x504c4659 /* "PLFY" */, FORMAT_VERSION = 1 };
+
+static const char schema_sql[] = {
+#embed "schema.sql" suffix(, '\0')
+};
+static const char views_sql[] = {
+#embed "views.sql" suffix(, '\0')
+};
 
 static bool check_identity(const Store *store, int64_t application, int64_t version, GError **error) {
     if (application != APPLICATION_ID)
@@ -25,7 +29,7 @@ static bool check_identity(const Store *store, int64_t application, int64_t vers
 // Merely opening another program's database with SQLite can change it, so look at the header first.
 static bool check_header(const Store *store, GError **error) {
     enum { USER_VERSION_WORD = 15, APPLICATION_ID_WORD = 17 };
-    uint32_t header[25] = {0};
+    uint32_t header[25] = {};
     ssize_t size = pread(store->descriptor, header, sizeof header, 0);
     if (size < 0)
         return fail_input(error, "cannot read %s: %s", store->path, g_strerror(errno));
@@ -33,14 +37,14 @@ static bool check_header(const Store *store, GError **error) {
                                        GUINT32_FROM_BE(header[USER_VERSION_WORD]), error);
 }
 
-static void create_schema(Store *store, G_GNUC_UNUSED void *context) {
+static void create_schema(Store *store, [[maybe_unused]] void *context) {
     if (sql_int(store, "SELECT count(*) FROM sqlite_master", "")) // another process was first
         return;
     g_autofree char *identity = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                                 APPLICATION_ID, FORMAT_VERSION);
     sql_script(store, identity);
-    sql_script(store, SCHEMA_SQL);
-    sql_script(store, VIEWS_SQL);
+    sql_script(store, schema_sql);
+    sql_script(store, views_sql);
 }
 
 // Writing would spread any damage, so a writer reads the whole file first. A reader does so only when that is
@@ -111,7 +115,7 @@ const char *store_path(const Store *store) {
 
 bool store_is_database(const char *path) {
     static const char mark[] = "SQLite format 3";
-    char start[sizeof mark] = {0};
+    char start[sizeof mark] = {};
     int descriptor = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (descriptor < 0)
         return false;

@@ -27,7 +27,7 @@ static bool is_fast_enough(const Workload *workload) {
 // The example set with thousands of other cards after it.
 static char *write_large_pool(int cards) {
     g_autofree char *example = source_path("configs/cards/fenland.csv");
-    g_autofree char *text = input_read_file(example, &(size_t){0}, NULL);
+    g_autofree char *text = input_read_file(example, &(size_t){}, NULL);
     g_autoptr(GString) sheet = g_string_new(text);
     for (int i = 0; i < cards; i++)
         g_string_append_printf(sheet,

@@ -15,7 +15,7 @@ static bool print_coverage(const Coverage *coverage) {
 }
 
 static bool cover(const CoverageCase *of) {
-    Coverages coverages = {0};
+    Coverages coverages = {};
     for (int seed = 1; seed <= RUNS; seed++) {
         g_autoptr(Study) study = study_open(&synthetic_game, of->config, NULL, "%s seed=%d game.instance=%d",
                                             short_search, seed, seed);

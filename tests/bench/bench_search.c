@@ -22,7 +22,7 @@ static double true_card_fitness(GHashTable *known, const Space *space, const dou
 }
 
 static bool tune_cards(GHashTable *known, const char *method, int budget, double needed) {
-    Folded folded = {0};
+    Folded folded = {};
     double squares = 0;
     double own = 0;
     double play = 0;
@@ -96,7 +96,7 @@ static bool landscapes(void) {
 static bool cost(void) {
     g_autoptr(Study) study =
         study_open(&synthetic_game, "synthetic.json", NULL, "budget=200000 search.generations=1000");
-    double seconds[5] = {0};
+    double seconds[5] = {};
     for (int part = 0; part < 5; part++) {
         double before = study->own_seconds;
         int count = 0;

@@ -8,7 +8,8 @@
 #include <stdio.h>
 
 // TUBSTAP's seconds for a game of muct against sample, over the least speed-up that we accept.
-static const double land_rich_target = 26.0 / 100, map01_target = 8.3 / 60;
+constexpr double land_rich_target = 26.0 / 100;
+constexpr double map01_target = 8.3 / 60;
 
 static const char *const battle_maps[] = {
     "land_rich", "land_sea",      "sea_rich",   "GAT_fujiki",   "GAT_masuda", "GAT_mutoh",
@@ -87,7 +88,7 @@ static double play_timed(Rig *rig, int games, double *seconds) {
 
 static int measure_strength(const char *first, const char *second, int games) {
     double points = 0;
-    double seconds[TBS_SIDES] = {0};
+    double seconds[TBS_SIDES] = {};
     for (size_t i = 0; i < G_N_ELEMENTS(battle_maps); i++) {
         g_autoptr(Rig) rig = open_match(battle_maps[i], first, second, "both");
         if (!rig)

@@ -61,7 +61,7 @@ static bool units_agree(const TbsBattle *battle, const Json *step, GError **erro
 }
 
 static bool sample_agrees(Replay *replay, const Json *step, TbsAction action, GError **error) {
-    TbsAction plan[TBS_MAX_ARMY] = {0};
+    TbsAction plan[TBS_MAX_ARMY] = {};
     for (int attempt = 0; attempt < SAMPLE_ATTEMPTS; attempt++) {
         tbs_battle_plan(&replay->battle, tbs_player(TBS_SAMPLE), &replay->rng, plan);
         if (plan->target != TBS_NO_TARGET || plan->unit == action.unit)

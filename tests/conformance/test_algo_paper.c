@@ -20,7 +20,7 @@ static void assert_near(const Rig *rig, const int64_t *tally, const char *metric
         fail_msg("%s is %.4f, not within %g of %.4f", metric, value, slack, expected);
 }
 
-static void success_rises_with_the_engine(G_GNUC_UNUSED void **state) {
+static void success_rises_with_the_engine(void **) {
     static const struct {
         const char *inference;
         int deal;
@@ -43,7 +43,7 @@ static void success_rises_with_the_engine(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void the_agent_wins_most_and_mid_least(G_GNUC_UNUSED void **state) {
+static void the_agent_wins_most_and_mid_least(void **) {
     g_autoptr(Rig) rig = open_table("\"engine\": \"propagate\"", 2);
     g_autofree int64_t *tally = rig_play(rig, NULL, 0, 1, 5000);
     assert_near(rig, tally, "t.random.win_rate", 0.212, 0.025);

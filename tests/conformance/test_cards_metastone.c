@@ -202,7 +202,7 @@ static void compare_plays(Matchup *matchup, int seat, const Json *card) {
 static void compare_basic_set(Comparison *comparison, const char *player, const char *list, int games) {
     g_autofree char *folder = reference_path("cards/basic");
     g_autofree char *config_path = source_path("configs/cards-metastone.json");
-    g_autofree char *text = input_read_file(config_path, &(size_t){0}, NULL);
+    g_autofree char *text = input_read_file(config_path, &(size_t){}, NULL);
     g_autoptr(Json) config = read_json_file(config_path);
     const Json *quirks = json_get(json_get(config, "game"), "metastone");
     g_autoptr(Rig) rig =

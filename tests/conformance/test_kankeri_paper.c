@@ -5,7 +5,7 @@
 #include "worker/games/kankeri/kankeri.h"
 #include "worker/games/kankeri/trial.h"
 
-static void the_curve_has_the_papers_shape(G_GNUC_UNUSED void **state) {
+static void the_curve_has_the_papers_shape(void **) {
     g_autoptr(Rig) rig = rig_open(&kankeri_game, "{\"map\": \"kankeri/park.map\", \"tests\": 200}");
     g_autofree int64_t *tally = rig_play(rig, NULL, KANKERI_SCENARIO_LEARNER, 1, 30);
     double untrained = rig_metric(rig, tally, "learner.win_rate_at_0");
@@ -26,14 +26,14 @@ static double win_rate(const char *settings, int scenario, int trials) {
     return rig_metric(rig, tally, metric);
 }
 
-static void the_variants_differ_as_expected(G_GNUC_UNUSED void **state) {
+static void the_variants_differ_as_expected(void **) {
     const char *ignore = "\"learner\": {\"untried\": \"ignore\"}, \"training\": 200, \"tests\": 100";
     const char *every = "\"learner\": {\"credit\": \"every\"}, \"training\": 100, \"tests\": 100";
     assert_float_equal(win_rate(ignore, KANKERI_SCENARIO_LEARNER, 60), 0.32, 0.1);
     assert_float_equal(win_rate(every, KANKERI_SCENARIO_LEARNER, 60), 0.51, 0.12);
 }
 
-static void camping_wins_the_default_level(G_GNUC_UNUSED void **state) {
+static void camping_wins_the_default_level(void **) {
     assert_float_equal(win_rate("\"tests\": 10000", KANKERI_SCENARIO_RANDOM, 1), 0.14, 0.02);
     assert_true(win_rate("\"tests\": 10000", KANKERI_SCENARIO_CAMPERS, 1) > 0.998);
     assert_float_equal(win_rate("\"rules\": {\"capture\": \"enter\"}", KANKERI_SCENARIO_CAMPERS, 10), 0.977,

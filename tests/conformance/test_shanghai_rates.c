@@ -18,19 +18,19 @@ static void assert_rate(const char *layout, const char *scenario, const char *me
                        slack + 3 * sqrt(expected * (1 - expected) / games));
 }
 
-static void as_many_deals_are_unsolvable(G_GNUC_UNUSED void **state) {
+static void as_many_deals_are_unsolvable(void **) {
     assert_rate("turtle", "exact", "unsolvable", 3000, 0.0295, 0);
     assert_rate("study80", "exact", "unsolvable", 10000, 0.014, 0.001);
 }
 
-static void solvers_clear_as_often(G_GNUC_UNUSED void **state) {
+static void solvers_clear_as_often(void **) {
     assert_rate("study80", "random-none", "clear_rate", 4000, 0.33, 0.01);
     assert_rate("study80", "weak-perfect", "clear_rate", 4000, 0.28, 0.01);
     assert_rate("study80", "greedy-poor", "clear_rate", 4000, 0.45, 0.01);
     assert_rate("study80", "strong-perfect", "clear_rate", 800, 0.62, 0.02);
 }
 
-static void memories_recall_as_much(G_GNUC_UNUSED void **state) {
+static void memories_recall_as_much(void **) {
     assert_rate("study80", "weak-good", "hit_rate", 2000, 0.64, 0);
     assert_rate("study80", "weak-poor", "hit_rate", 2000, 0.50, 0);
 }

@@ -11,7 +11,7 @@
 #include <stdio.h>
 
 // Over the few hundred comparisons here, chance alone would hardly ever give more.
-static const double most_standard_errors = 4;
+constexpr double most_standard_errors = 4;
 
 static double number(const Json *object, const char *key) {
     return json_get(object, key)->number;
@@ -53,7 +53,7 @@ static void compare_means(const Json *entry, const char *key, double their_total
         fail_msg("line %d: %s is %g, and ours %g", entry->line, key, theirs, ours);
 }
 
-static void every_blow_of_the_damage_table_agrees(G_GNUC_UNUSED void **state) {
+static void every_blow_of_the_damage_table_agrees(void **) {
     g_autofree char *path = reference_path("tbs/damage.csv");
     g_autofree char *bytes = NULL;
     assert_true(g_file_get_contents(path, &bytes, NULL, NULL));
@@ -71,7 +71,7 @@ static void every_blow_of_the_damage_table_agrees(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void every_map_is_read_and_written_back_byte_for_byte(G_GNUC_UNUSED void **state) {
+static void every_map_is_read_and_written_back_byte_for_byte(void **) {
     g_autofree char *maps = reference_path("tbs/maps");
     g_autoptr(GDir) folder = g_dir_open(maps, 0, NULL);
     int count = 0;
@@ -90,7 +90,7 @@ static void every_map_is_read_and_written_back_byte_for_byte(G_GNUC_UNUSED void 
     assert_true(count >= 27);
 }
 
-static void playouts_agree(G_GNUC_UNUSED void **state) {
+static void playouts_agree(void **) {
     enum { PLAYOUTS = 4000 };
     g_autoptr(Json) matchups = read_matchups();
     JSON_EACH (entry, json_get(matchups, "playouts")) {
@@ -144,7 +144,7 @@ static void games_agree(void **state) {
 }
 
 // Against an independent reading of the paper: mean cells of plain, sea, forest, mountain, road and fort.
-static void presets_give_the_expected_mix_of_terrain(G_GNUC_UNUSED void **state) {
+static void presets_give_the_expected_mix_of_terrain(void **) {
     enum { BOARDS = 400 };
     const double expected[TBS_PRESETS][TBS_TERRAINS - 1] = {
         {89.6, 25.3, 14.7, 10, 8.4, 2},  {86.8, 25.3, 14.7, 10, 11.3, 1.9}, {41.4, 78.1, 12.6, 10, 6, 1.9},
@@ -153,7 +153,7 @@ static void presets_give_the_expected_mix_of_terrain(G_GNUC_UNUSED void **state)
     };
     for (int preset = 0; preset < TBS_PRESETS; preset++) {
         TbsRecipe recipe = tbs_preset(preset, TBS_PAPER_WIDTH, TBS_PAPER_HEIGHT);
-        double cells[TBS_TERRAINS] = {0};
+        double cells[TBS_TERRAINS] = {};
         for (int board = 0; board < BOARDS; board++) {
             TbsMap map = {.width = TBS_PAPER_WIDTH, .height = TBS_PAPER_HEIGHT};
             Rng rng = rng_for_game(1, board, preset);

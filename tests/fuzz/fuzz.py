@@ -1,4 +1,4 @@
-"""Fuzzes every reader with libFuzzer, under ASan and UBSan. It needs clang and its runtime (libclang-rt-dev).
+"""Fuzzes every reader with libFuzzer, under ASan and UBSan. It needs clang-22 and libclang-rt-22-dev.
 
     PYTHONPATH=tests/support python3 tests/fuzz/fuzz.py SECONDS [TARGET...]
 
@@ -152,7 +152,7 @@ def main() -> None:
                         "-Db_lundef=false", "-Dbuildtype=custom", "-Doptimization=1", "-Ddebug=false",
                         f"-Dc_args=-g1 '-fdebug-prefix-map={BUILD}=.' -fsanitize=fuzzer-no-link "
                         "-fno-sanitize-recover=all"],
-                       env={**os.environ, "CC": "clang"}, check=True)
+                       env={**os.environ, "CC": "clang-22"}, check=True)
     subprocess.run(["ninja", "-C", BUILD, "fuzzers"], check=True)
     every = targets()
     sys.exit(0 if all([fuzz(name, every[name], int(sys.argv[1])) for name in sys.argv[2:] or every]) else 1)

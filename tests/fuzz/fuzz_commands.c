@@ -20,11 +20,11 @@ static const GameType *const games[] = {&algo_game,      &cards_game, &kankeri_g
                                         &synthetic_game, &tbs_game,   NULL};
 
 // These take the C library's place: waiting for the disk would be most of the cost of an input.
-int fsync(G_GNUC_UNUSED int fd) {
+int fsync([[maybe_unused]] int fd) {
     return 0;
 }
 
-int fdatasync(G_GNUC_UNUSED int fildes) {
+int fdatasync([[maybe_unused]] int fildes) {
     return 0;
 }
 

@@ -16,7 +16,7 @@ static const char settings[] =
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(Json) json = json_parse(settings, strlen(settings), "fuzz.json", NULL);
     g_autoptr(Inputs) inputs = inputs_new(true);
-    Game game = {0};
+    Game game = {};
     if (!game_open(&game, &external_game, json, inputs, NULL))
         abort();
     g_autofree char *text = g_strndup(size ? (const char *)data : "", size);

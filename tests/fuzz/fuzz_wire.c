@@ -9,23 +9,23 @@
 
 static const char config[] = "{\"game\": {\"name\": \"synthetic\", \"parameters\": 2, \"scenarios\": 2}}";
 
-static void answer_with_input(void *input, G_GNUC_UNUSED const GByteArray *message, GByteArray *reply) {
+static void answer_with_input(void *input, [[maybe_unused]] const GByteArray *message, GByteArray *reply) {
     Reader *reader = input;
     bytes_put(g_byte_array_set_size(reply, 0), reader->at, reader->left);
 }
 
-static bool give_up(G_GNUC_UNUSED void *context, GError **error) {
+static bool give_up([[maybe_unused]] void *context, GError **error) {
     return fail_run(error, "the answer was ignored");
 }
 
-static bool play_nothing(G_GNUC_UNUSED void *table, G_GNUC_UNUSED GameRange games,
-                         G_GNUC_UNUSED int64_t *tally, G_GNUC_UNUSED GError **error) {
+static bool play_nothing([[maybe_unused]] void *table, [[maybe_unused]] GameRange games,
+                         [[maybe_unused]] int64_t *tally, [[maybe_unused]] GError **error) {
     return true;
 }
 
 static void fuzz_master(const Recipe *recipe, const GameType *const *games, Reader input) {
     g_autoptr(Json) json = recipe_parse(recipe, NULL);
-    Game game = {0};
+    Game game = {};
     recipe_open_game(recipe, json, games, &game, NULL);
     g_autofree int64_t *tally = g_new0(int64_t, game.spec.counter_count);
     g_autoptr(Work) work = work_new(&game.spec, PURPOSE_SEARCH);

@@ -23,7 +23,7 @@ const CoverageCase coverage_cases[] = {
             "\"band\": {\"metrics\": \"*.win_rate\", \"shape\": \"band\", \"low\": 0.48, \"high\": 0.52, "
             "\"scale\": -50}, \"high\": {\"metrics\": \"*.score\", \"shape\": \"above\", "
             "\"threshold\": 0.05, \"scale\": -2}" PATCH)},
-    {0},
+    {},
 };
 
 static void note(Coverage *coverage, Estimate estimate, double truth) {
@@ -71,7 +71,7 @@ void coverages_clear(Coverages *coverages) {
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         if (all[i]->errors)
             g_array_unref(all[i]->errors);
-    *coverages = (Coverages){0};
+    *coverages = (Coverages){};
 }
 
 double coverage_share(const Coverage *coverage) {

@@ -47,7 +47,7 @@ static void assert_matches_census(const AlgoRows *rows, const Census *census, Al
 
 // Returns the number of assignments.
 static uint64_t assert_equals_brute_force(const AlgoRows *rows, AlgoCounter *counter) {
-    Census census = {0};
+    Census census = {};
     census.total = enumerate(rows, 0, 0, 0, &census);
     for (AlgoEngine engine = 0; engine < ALGO_ENGINE_COUNT; engine++) {
         AlgoOdds odds;
@@ -86,7 +86,7 @@ static AlgoRows random_rows(Rng *rng, int numbers, int count, int most_hidden) {
     return rows;
 }
 
-static void engines_equal_brute_force(G_GNUC_UNUSED void **state) {
+static void engines_equal_brute_force(void **) {
     Rng rng = {1};
     int impossible = 0;
     int unique = 0;
@@ -114,7 +114,7 @@ static AlgoEngine solve(const char *text, AlgoOdds *odds) {
     return algo_puzzle_solve(&puzzle, odds);
 }
 
-static void a_lone_pair_has_the_known_counts(G_GNUC_UNUSED void **state) {
+static void a_lone_pair_has_the_known_counts(void **) {
     AlgoOdds odds;
     solve("B? W?", &odds);
     assert_int_equal(odds.assignments, 78);
@@ -123,13 +123,13 @@ static void a_lone_pair_has_the_known_counts(G_GNUC_UNUSED void **state) {
     assert_int_equal(odds.assignments, 66);
 }
 
-static void the_widest_puzzle_does_not_overflow(G_GNUC_UNUSED void **state) {
+static void the_widest_puzzle_does_not_overflow(void **) {
     AlgoOdds odds;
     solve("B? B? B?\nB? B? B?\nB? B? B?\nB? B? B?\nW? W? W?\nW? W? W?\nW? W? W?\nW? W? W?", &odds);
     assert_int_equal(odds.assignments, UINT64_C(369600) * 369600); // 12! / 3!^4 for each colour
 }
 
-static void puzzles_are_graded_by_the_weakest_engine(G_GNUC_UNUSED void **state) {
+static void puzzles_are_graded_by_the_weakest_engine(void **) {
     AlgoOdds odds;
     assert_int_equal(solve("B3 W? B4", &odds), ALGO_PROPAGATE);
     assert_int_equal(solve("B3 W?!3 B5", &odds), ALGO_PROPAGATE);
@@ -156,9 +156,9 @@ static char *puzzle_text(const AlgoRows *rows) {
     return g_string_free(text, FALSE);
 }
 
-static void generated_puzzles_equal_brute_force(G_GNUC_UNUSED void **state) {
+static void generated_puzzles_equal_brute_force(void **) {
     Rng rng = {2};
-    int grades[ALGO_ENGINE_COUNT + 1] = {0};
+    int grades[ALGO_ENGINE_COUNT + 1] = {};
     for (int i = 0; i < 400; i++) {
         AlgoRows rows = random_rows(&rng, ALGO_STANDARD_NUMBERS, 2 + rng_below(&rng, 3), 20);
         g_autofree char *text = puzzle_text(&rows);
@@ -167,7 +167,7 @@ static void generated_puzzles_equal_brute_force(G_GNUC_UNUSED void **state) {
         grades[grade]++;
         if (odds.assignments > 2000)
             continue;
-        Census census = {0};
+        Census census = {};
         census.total = enumerate(&rows, 0, 0, 0, &census);
         assert_int_equal(odds.assignments, census.total);
         assert_int_equal(grade != ALGO_ENGINE_COUNT, census.total == 1);
@@ -177,7 +177,7 @@ static void generated_puzzles_equal_brute_force(G_GNUC_UNUSED void **state) {
     assert_true(grades[ALGO_PROPAGATE] > 0 && grades[ALGO_ENGINE_COUNT] > 0);
 }
 
-static void bad_puzzles_name_the_line(G_GNUC_UNUSED void **state) {
+static void bad_puzzles_name_the_line(void **) {
     static const char *const cases[][2] = {
         {"B1\n\nW12", "puzzle:3: \"W12\" is not a card"},
         {"R3", "\"R3\" is not a card"},

@@ -105,7 +105,7 @@ static void note_card(Seen *seen, const AlgoTable *table, int slot, bool face_up
 
 // Makes the sample's moves on a deck, up to the decision of move `last`, as its mover sees them.
 static Seen replay(const Sample *sample, const uint8_t *deck, int last, AlgoTable *table) {
-    Seen seen = {0};
+    Seen seen = {};
     int viewer = sample->round.moves[last].seat;
     algo_deal(table, &sample->rules, deck);
     for (int slot = 0; slot < algo_slot_count(&table->board.rows); slot++)
@@ -193,14 +193,14 @@ static AlgoSlots stakes_of(AlgoStyle style) {
     return slots;
 }
 
-static void the_four_players_stake_as_the_paper_says(G_GNUC_UNUSED void **mind) {
+static void the_four_players_stake_as_the_paper_says([[maybe_unused]] void **mind) {
     assert_int_equal(stakes_of(ALGO_RANDOM), 0x1f);
     assert_int_equal(stakes_of(ALGO_LR), 0x11);
     assert_int_equal(stakes_of(ALGO_MID), 0x04);
     assert_int_equal(stakes_of(ALGO_AGENT), 0x01); // W0 or B1 would give away the cards to their left
 }
 
-static void a_miss_stays_with_its_card_as_the_row_grows(G_GNUC_UNUSED void **mind) {
+static void a_miss_stays_with_its_card_as_the_row_grows([[maybe_unused]] void **mind) {
     AlgoTable table;
     algo_deal(&table, &(AlgoRules){.seats = 2, .numbers = 12, .deal = {1, 1}},
               (uint8_t[ALGO_MAX_CARDS]){9, 12, 1});
@@ -213,7 +213,7 @@ static void a_miss_stays_with_its_card_as_the_row_grows(G_GNUC_UNUSED void **min
     assert_true(rows.candidates[2] & algo_bit(10));
 }
 
-static void tallies_repeat_under_every_seating(G_GNUC_UNUSED void **mind) {
+static void tallies_repeat_under_every_seating([[maybe_unused]] void **mind) {
     g_autoptr(Rig) rig =
         rig_open(&algo_game, "{\"tables\": {"
                              "\"a\": {\"players\": [\"tuned\", [\"lr\", \"mid\"], \"agent\"]},"
@@ -226,7 +226,7 @@ static void tallies_repeat_under_every_seating(G_GNUC_UNUSED void **mind) {
         rig_metric(rig, tally, "b.tuned.win_rate") + 2 * rig_metric(rig, tally, "b.lr.win_rate"), 1, 1e-6);
 }
 
-static void bad_settings_name_the_key(G_GNUC_UNUSED void **mind) {
+static void bad_settings_name_the_key([[maybe_unused]] void **mind) {
     static const char *const cases[][2] = {
         {"{'tables': {}}", "there is no table"},
         {"{'tables': {'t': {'players': ['lr']}}}", "tables.t.players: found 1 players"},

@@ -39,7 +39,7 @@ static void set_value(const Rig *rig, double *values, const char *name, double v
     values[index] = value;
 }
 
-static void the_thesis_space_has_its_published_size(void **state G_GNUC_UNUSED) {
+static void the_thesis_space_has_its_published_size(void **) {
     g_autoptr(Rig) rig = rig_open(&cards_game, "{%s}", thesis);
     const Space *space = &rig->game.spec.space;
     int64_t size = 1;
@@ -48,7 +48,7 @@ static void the_thesis_space_has_its_published_size(void **state G_GNUC_UNUSED) 
     assert_int_equal(size, 7312316880125952);
 }
 
-static void games_are_repeatable(void **state G_GNUC_UNUSED) {
+static void games_are_repeatable(void **) {
     g_autoptr(Rig) plain = rig_open(
         &cards_game, "{%s, \"player\": [\"value\", \"random\", \"flat-mc\"], \"playouts\": 2}", thesis);
     g_autoptr(Rig) built = rig_open(&cards_game, "{\"cards\": \"cards/fenland.csv\", \"build\": {}}");
@@ -57,7 +57,7 @@ static void games_are_repeatable(void **state G_GNUC_UNUSED) {
     assert_repeatable(built, 3);
 }
 
-static void a_scenario_depends_only_on_the_parameters_it_lists(void **state G_GNUC_UNUSED) {
+static void a_scenario_depends_only_on_the_parameters_it_lists(void **) {
     g_autoptr(Rig) rig = rig_open(
         &cards_game,
         "{\"cards\": \"cards/fenland.csv\", \"tune\": [\"cost\", \"health\", \"effects\", \"copies\"]}");
@@ -73,7 +73,7 @@ static void a_scenario_depends_only_on_the_parameters_it_lists(void **state G_GN
     }
 }
 
-static void thinking_players_beat_the_random_one(void **state G_GNUC_UNUSED) {
+static void thinking_players_beat_the_random_one(void **) {
     const char *players[] = {"value", "flat-mc"};
     for (size_t i = 0; i < G_N_ELEMENTS(players); i++) {
         g_autoptr(Rig) rig = rig_open(&cards_game,
@@ -238,7 +238,7 @@ static void a_metastone_card_reads_however_it_is_typed(void **state) {
     assert_refused(&error, "remove the trailing comma");
 }
 
-static void a_deck_s_weights_override_those_for_all(void **state G_GNUC_UNUSED) {
+static void a_deck_s_weights_override_those_for_all(void **) {
     g_autoptr(Rig) rig =
         rig_open(&cards_game,
                  "{%s, \"weights\": {\"atk\": {\"card\": 9}, \"*\": {\"card\": 1, \"health\": 2}}}", thesis);
@@ -256,7 +256,7 @@ static void a_new_deck_takes_the_line_ends_of_its_file(void **state) {
     assert_non_null(strstr(((Output *)outputs->pdata[0])->bytes->str, "}},\r\n    {\"name\": \"new\""));
 }
 
-static void built_decks_are_legal(void **state G_GNUC_UNUSED) {
+static void built_decks_are_legal(void **) {
     g_autoptr(Rig) rig =
         rig_open(&cards_game, "{\"cards\": \"cards/fenland.csv\", \"build\": {\"from\": \"Pack\"}}");
     const Space *space = &rig->game.spec.space;
@@ -280,7 +280,7 @@ static void built_decks_are_legal(void **state G_GNUC_UNUSED) {
     assert_non_null(cards_game.prepare(rig->table, child, 0));
 }
 
-static void narration_tells_the_game_that_is_counted(void **state G_GNUC_UNUSED) {
+static void narration_tells_the_game_that_is_counted(void **) {
     g_autoptr(Rig) rig =
         rig_open(&cards_game, "{\"cards\": \"cards/fenland.csv\", \"matchups\": [[\"Pack\", \"Armoury\"]]}");
     for (int game = 0; game < 10; game++) {
@@ -297,7 +297,7 @@ static void narration_tells_the_game_that_is_counted(void **state G_GNUC_UNUSED)
     }
 }
 
-static void figures_show_what_was_measured(void **state G_GNUC_UNUSED) {
+static void figures_show_what_was_measured(void **) {
     g_autoptr(Rig) rig = rig_open(&cards_game, "{%s}", thesis);
     g_autofree int64_t *tally = rig_play(rig, NULL, -1, 1, 1000);
     g_autoptr(GPtrArray) figures = figures_new();
@@ -311,7 +311,7 @@ static void figures_show_what_was_measured(void **state G_GNUC_UNUSED) {
     assert_string_equal(((const Figure *)figures->pdata[3])->texts->pdata[0], "Storm");
 }
 
-static void a_card_is_listed_once_for_its_deck(void **state G_GNUC_UNUSED) {
+static void a_card_is_listed_once_for_its_deck(void **) {
     g_autoptr(Rig) rig = rig_open(&cards_game, "{\"cards\": \"cards/fenland.csv\", \"player\": \"random\"}");
     g_autofree int64_t *tally = rig_play(rig, NULL, -1, 1, affordable(100));
     g_autoptr(GPtrArray) figures = figures_new();
@@ -430,7 +430,7 @@ static void any_legal_card_set_plays_to_an_end(void **state) {
 
 // Each deck loops, or takes numbers to their limits. A player that thought on without a bound would take
 // hours.
-static void endless_decks_play_to_an_end(void **state G_GNUC_UNUSED) {
+static void endless_decks_play_to_an_end(void **) {
     static const char *const decks[] = {"Draws", "Hits", "Copies", "Deaths", "Echoes", "Choices", "Numbers"};
     static const char *const players[] = {"value", "random", "flat-mc"};
     for (size_t i = 0; i < G_N_ELEMENTS(decks) * G_N_ELEMENTS(players); i++) {

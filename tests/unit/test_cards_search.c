@@ -66,7 +66,7 @@ typedef struct {
 } Audit;
 
 static void audit_position(void *data, const Board *board, const Action *action,
-                           const Board *after G_GNUC_UNUSED) {
+                           [[maybe_unused]] const Board *after) {
     Audit *audit = data;
     if (!action)
         return;
@@ -95,7 +95,7 @@ static void audit_game(const Match *match, const Dice *dice, void *data) {
 
 // The shortcuts may miss the rare line that gains by a self-inflicted loss, or by where a minion stands.
 static void audit_search(const char *settings, int games) {
-    Audit audit = {0};
+    Audit audit = {};
     for_each_game(settings, "value", games, audit_game, &audit);
     print_message("%d positions without chance: %d worse, %d better\n", audit.positions, audit.worse,
                   audit.better);
@@ -103,7 +103,7 @@ static void audit_search(const char *settings, int games) {
     assert_true(audit.worse + audit.better <= 1 + audit.positions / 400);
 }
 
-static void shortcuts_keep_the_best_score(void **state G_GNUC_UNUSED) {
+static void shortcuts_keep_the_best_score(void **) {
     audit_search(thesis, 300);
     audit_search(fenland, 56);
     g_autofree char *folder = reference_path("cards/basic");
@@ -114,12 +114,12 @@ static void shortcuts_keep_the_best_score(void **state G_GNUC_UNUSED) {
     }
 }
 
-static void compare_builds(const Match *match, const Dice *dice, void *data G_GNUC_UNUSED) {
+static void compare_builds(const Match *match, const Dice *dice, [[maybe_unused]] void *data) {
     PlayGame *builds[] = {cards_play_rich_generic, match->rich ? NULL : cards_play_plain_generic};
-    Record expected = {0};
+    Record expected = {};
     engine_for(match)(match, dice, NULL, &expected);
     for (size_t i = 0; i < G_N_ELEMENTS(builds) && builds[i]; i++) {
-        Record record = {0};
+        Record record = {};
         builds[i](match, dice, NULL, &record);
         assert_int_equal(record.winner, expected.winner);
         assert_int_equal(record.actions, expected.actions);
@@ -128,7 +128,7 @@ static void compare_builds(const Match *match, const Dice *dice, void *data G_GN
     }
 }
 
-static void builds_play_the_same_games(void **state G_GNUC_UNUSED) {
+static void builds_play_the_same_games(void **) {
     for_each_game(thesis, "value", 600, compare_builds, NULL);
     for_each_game(thesis, "random", 600, compare_builds, NULL);
     for_each_game(fenland, "value", 56, compare_builds, NULL);
@@ -143,7 +143,7 @@ typedef struct {
 // Gives the mover's choices by playouts and by search, when the enemy's unseen cards are `offset` on in its
 // deck.
 static void choose_against(const Match *match, Board board, int offset, Action *choices) {
-    Record record = {0};
+    Record record = {};
     Table table = {.match = match, .record = &record};
     Hand *enemy = &board.hands[SIDE_ENEMY];
     const Seat *seat = &match->seats[!board.mover];
@@ -154,10 +154,10 @@ static void choose_against(const Match *match, Board board, int offset, Action *
     EACH_BIT (slot, cards_held(enemy) & enemy->unseen)
         put_in_slot(enemy, slot, match, table.decks[!board.mover][enemy->drawn++], true);
     choices[0] = flat_mc_action(&board, &table, &(Rng){1});
-    choices[1] = value_action(&board, &table, &(Rng){1}, &(Plan){0});
+    choices[1] = value_action(&board, &table, &(Rng){1}, &(Plan){});
 }
 
-static void peek_position(void *data, const Board *before G_GNUC_UNUSED, const Action *action,
+static void peek_position(void *data, [[maybe_unused]] const Board *before, const Action *action,
                           const Board *board) {
     Peek *peek = data;
     Action choices[2][2];
@@ -175,8 +175,8 @@ static void peek_game(const Match *match, const Dice *dice, void *data) {
     engine_for(match)(match, dice, &(Spectator){peek_position, data}, &record);
 }
 
-static void players_do_not_see_hidden_cards(void **state G_GNUC_UNUSED) {
-    Peek peek = {0};
+static void players_do_not_see_hidden_cards(void **) {
+    Peek peek = {};
     g_autofree char *settings = g_strconcat(thesis, ", \"playouts\": 5", NULL);
     for_each_game(settings, "value", 9, peek_game, &peek);
     for_each_game("\"cards\": \"../tests/data/cards-spies.csv\", \"playouts\": 2", "value", 6, peek_game,

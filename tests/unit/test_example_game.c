@@ -8,7 +8,7 @@ static double win_rate(Rig *rig, double head_start) {
     return rig_metric(rig, tally, "first-second.win_rate");
 }
 
-static void test_a_head_start_offsets_the_first_move(G_GNUC_UNUSED void **state) {
+static void test_a_head_start_offsets_the_first_move(void **) {
     g_autoptr(Rig) rig = rig_open(&pig_game, "{\"goal\": 50}");
     assert_true(win_rate(rig, 0) > 0.55);
     assert_true(win_rate(rig, 20) < 0.45);

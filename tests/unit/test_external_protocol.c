@@ -5,7 +5,7 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_clear)
 
-static void test_seeds_differ_and_fit_31_bits(G_GNUC_UNUSED void **state) {
+static void test_seeds_differ_and_fit_31_bits(void **) {
     enum { GAMES = 300000 }; // random seeds would collide about 20 times
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     int shared_with_another_key = 0;
@@ -21,7 +21,7 @@ static void test_seeds_differ_and_fit_31_bits(G_GNUC_UNUSED void **state) {
 }
 
 // Whatever happens to a reply on its way, it adds both its games or neither.
-static void test_a_damaged_reply_counts_in_full_or_not_at_all(G_GNUC_UNUSED void **state) {
+static void test_a_damaged_reply_counts_in_full_or_not_at_all(void **) {
     static const char settings[] = "{\"command\": [\"true\"], \"two_sided\": true, \"numbers\": {\"n\": {}}}";
     static const char reply[] =
         "[{\"id\":5,\"games\":[{\"outcome\":\"win\",\"n\":1.5},{\"outcome\":\"draw\",\"n\":-2e1}]}]";
@@ -39,7 +39,7 @@ static void test_a_damaged_reply_counts_in_full_or_not_at_all(G_GNUC_UNUSED void
         g_autofree char *text = g_strdup(reply);
         for (int changes = i % 4; changes > 0; changes--)
             text[rng_below(&rng, sizeof reply - 1)] = marks[rng_below(&rng, sizeof marks)];
-        int64_t tally[TALLY_STANDARD + 1] = {0};
+        int64_t tally[TALLY_STANDARD + 1] = {};
         g_autoptr(GError) error = NULL;
         int taken =
             protocol_take_replies(game, text, 5, &(GameJob){.games.count = 2, .tally = tally}, 1, &error);

@@ -6,7 +6,7 @@ static Json *parse(const char *text, GError **error) {
     return json_parse(text, strlen(text), "f.json", error);
 }
 
-static void values_know_their_bytes_and_lines(G_GNUC_UNUSED void **state) {
+static void values_know_their_bytes_and_lines(void **) {
     const char *text = "\ufeff{\"a\\\"]\": [1, -2.5e1 ,\r\n\"x,\\\\\"],\r\n\r\n \"B\" : {\"c\":true}}";
     g_autoptr(Json) root = parse(text, NULL);
     const Json *number = root->first->first->next;
@@ -22,7 +22,7 @@ static void values_know_their_bytes_and_lines(G_GNUC_UNUSED void **state) {
     assert_refused(&error, "f.json:1: a\"][1]: expected a string, found -25");
 }
 
-static void faults_are_named(G_GNUC_UNUSED void **state) {
+static void faults_are_named(void **) {
     static const char *const cases[][2] = {
         {"", "empty"},
         {"{\"a\": 1,\n}", "trailing comma"},
@@ -54,7 +54,7 @@ static void faults_are_named(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void nesting_has_a_limit(G_GNUC_UNUSED void **state) {
+static void nesting_has_a_limit(void **) {
     g_autofree char *opening = g_strnfill(JSON_DEEPEST + 1, '[');
     g_autofree char *closing = g_strnfill(JSON_DEEPEST + 1, ']');
     g_autofree char *too_deep = g_strconcat(opening, closing, NULL);
@@ -69,7 +69,7 @@ static void nesting_has_a_limit(G_GNUC_UNUSED void **state) {
     assert_non_null(accepted);
 }
 
-static void overrides_replace_and_add(G_GNUC_UNUSED void **state) {
+static void overrides_replace_and_add(void **) {
     g_autoptr(Json) root = parse("{\"a\": {\"b\": 1, \"z\": 9}, \"list\": [1, 2]}", NULL);
     assert_true(json_override(root, "A.b=maps/x=1.json", NULL));
     assert_true(json_override(root, "new[x.y].n=[3]", NULL));

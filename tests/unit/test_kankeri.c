@@ -41,7 +41,7 @@ static void assert_view(const char *text, bool occlusion, int heading, const cha
     assert_string_equal(drawn, expected);
 }
 
-static void the_view_turns_with_the_heading(G_GNUC_UNUSED void **state) {
+static void the_view_turns_with_the_heading(void **) {
     const char *map = "P.......\n"
                       "........\n"
                       ".C.o....\n"
@@ -74,7 +74,7 @@ static void assert_weights(const KankeriWorld *world, KankeriPoint at, int headi
 }
 
 // The weights are forward, right, left, wait.
-static void players_favour_the_can_and_cover(G_GNUC_UNUSED void **state) {
+static void players_favour_the_can_and_cover(void **) {
     g_autofree KankeriWorld *world = build_world("P.o..\n"
                                                  ".....\n"
                                                  "....C\n",
@@ -118,14 +118,14 @@ static bool assert_legal_step(const KankeriWorld *world, const KankeriFrame *bef
     return kicked;
 }
 
-static void games_keep_the_rules_on_sampled_levels(G_GNUC_UNUSED void **state) {
+static void games_keep_the_rules_on_sampled_levels(void **) {
     g_autoptr(Rig) rig = rig_open(&kankeri_game, "%s", small_settings);
     const Space *space = &rig->game.spec.space;
     g_autofree double *values = g_new(double, space->count);
     g_autofree KankeriWorld *world = g_new0(KankeriWorld, 1);
     g_autofree KankeriChase *chase = g_new0(KankeriChase, 1);
     Rng rng = {1};
-    int endings[3] = {0};
+    int endings[3] = {};
     for (int i = 0; i < 1000; i++) {
         KankeriLevel level;
         space_sample(space, &rng, values);
@@ -145,7 +145,7 @@ static void games_keep_the_rules_on_sampled_levels(G_GNUC_UNUSED void **state) {
     assert_true(endings[0] > 10 && endings[1] > 10 && endings[2] > 10);
 }
 
-static void path_distance_leads_around_a_wall(G_GNUC_UNUSED void **state) {
+static void path_distance_leads_around_a_wall(void **) {
     g_autofree KankeriWorld *world = build_world("P#C\n"
                                                  "...\n",
                                                  false);
@@ -163,7 +163,7 @@ static double win_rate_under(const char *rules, const char *metric) {
     return rig_metric(rig, tally, metric);
 }
 
-static void blocking_and_memory_change_the_chase(G_GNUC_UNUSED void **state) {
+static void blocking_and_memory_change_the_chase(void **) {
     // Nobody can kick a can that the oni stands on, so its only losses are time-outs.
     const char *blocking = "\"blocking\": true";
     assert_float_equal(win_rate_under(blocking, "camper-stare-n.win_rate") +
@@ -259,7 +259,7 @@ static void a_full_learner_keeps_what_it_knows(void **state) {
     assert_int_equal(actions_taken(learner, 0, false), 1 << KANKERI_LEFT);
 }
 
-static void offspring_are_playable_and_survive_export(G_GNUC_UNUSED void **state) {
+static void offspring_are_playable_and_survive_export(void **) {
     g_autoptr(Rig) rig = rig_open(&kankeri_game, "%s", small_settings);
     const KankeriGame *game = rig->game.state;
     const Space *space = &rig->game.spec.space;
@@ -282,12 +282,12 @@ static void offspring_are_playable_and_survive_export(G_GNUC_UNUSED void **state
     }
 }
 
-static void tallies_repeat(G_GNUC_UNUSED void **state) {
+static void tallies_repeat(void **) {
     g_autoptr(Rig) rig = rig_open(&kankeri_game, "%s", small_settings);
     assert_repeatable(rig, 3);
 }
 
-static void maps_read_as_people_save_them(G_GNUC_UNUSED void **state) {
+static void maps_read_as_people_save_them(void **) {
     KankeriMap clean = parse_map("P.o\n#CO\n");
     KankeriMap saved = parse_map("\ufeff\r\n  p.o \r\n\r\n\t#cO");
     assert_memory_equal(&clean, &saved, sizeof clean);
@@ -298,7 +298,7 @@ static void maps_read_as_people_save_them(G_GNUC_UNUSED void **state) {
     assert_string_equal(text->str, "\ufeffp.. \r\n#cO");
 }
 
-static void bad_maps_name_the_cause(G_GNUC_UNUSED void **state) {
+static void bad_maps_name_the_cause(void **) {
     static const char *const cases[][2] = {
         {"P.C\n.嵐.", "map:2: cell 2 is \"嵐\""},
         {"P.C\n..", "map:2: this row has 2 cells"},

@@ -15,7 +15,7 @@ static double *random_numbers(Rng *rng, size_t count) {
 }
 
 // Whatever vectors this processor has, the bits must be those of the plain loop.
-static void rows_add_up_in_one_order(G_GNUC_UNUSED void **state) {
+static void rows_add_up_in_one_order(void **) {
     enum { ROWS = 37, STRIDE = 80 };
     Rng rng = {1};
     double *rows = random_numbers(&rng, ROWS * STRIDE);
@@ -37,7 +37,7 @@ static double matrix_cell(int i, int j) {
     return 1.0 / (1 + abs(i - j)) + (i == j);
 }
 
-static void solves_undo_a_product(G_GNUC_UNUSED void **state) {
+static void solves_undo_a_product(void **) {
     Rng rng = {2};
     for (int size = 1; size < 70; size += 7) {
         int stride = whole_lanes(size);
@@ -108,7 +108,7 @@ static Accuracy fit_trials(double shared_noise) {
                       squares.unshared_noise};
 }
 
-static void models_beat_single_trials_and_know_their_error(G_GNUC_UNUSED void **state) {
+static void models_beat_single_trials_and_know_their_error(void **) {
     Accuracy accuracy = fit_trials(0);
     assert_true(accuracy.model_error < accuracy.trial_error / 2);
     assert_true(accuracy.model_error < 1.5 * accuracy.claimed_error);
@@ -116,7 +116,7 @@ static void models_beat_single_trials_and_know_their_error(G_GNUC_UNUSED void **
     assert_true(accuracy.unshared_noise > 0.85);
 }
 
-static void models_learn_that_luck_is_shared(G_GNUC_UNUSED void **state) {
+static void models_learn_that_luck_is_shared(void **) {
     assert_true(fit_trials(1).unshared_noise < 0.05);
 }
 

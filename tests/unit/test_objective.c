@@ -19,7 +19,7 @@ static void assert_near(double found, double expected, double slack) {
         fail_msg("found %.9g, expected %.9g", found, expected);
 }
 
-static void terms_have_their_values(G_GNUC_UNUSED void **state) {
+static void terms_have_their_values(void **) {
     const struct {
         const char *term;
         double value;
@@ -41,7 +41,7 @@ static void terms_have_their_values(G_GNUC_UNUSED void **state) {
         {"\"parameters\":\"*\",\"shape\":\"changed\",\"combine\":\"min\"", 0},
         {"\"parameters\":\"*\",\"shape\":\"changed\",\"offset\":1", 5},
     };
-    const double none[G_N_ELEMENTS(metrics)] = {0};
+    const double none[G_N_ELEMENTS(metrics)] = {};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Study) study =
             study_open(&synthetic_game, config, NULL, "terms={\"t\":{%s}}", cases[i].term);
@@ -52,7 +52,7 @@ static void terms_have_their_values(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void a_weighted_term_without_a_value_is_worst(G_GNUC_UNUSED void **state) {
+static void a_weighted_term_without_a_value_is_worst(void **) {
     g_autoptr(Study) study =
         study_open(&synthetic_game, config, NULL,
                    "terms={\"t\":{\"metrics\":\"s1.score\"},\"r\":{" RATES ",\"weight\":0}}");
@@ -61,7 +61,7 @@ static void a_weighted_term_without_a_value_is_worst(G_GNUC_UNUSED void **state)
     assert_near(terms[1], 1.6, 1e-12);
 }
 
-static void the_outlook_agrees_with_sampling(G_GNUC_UNUSED void **state) {
+static void the_outlook_agrees_with_sampling(void **) {
     enum { SAMPLES = 20000, COUNT = G_N_ELEMENTS(metrics) };
     g_autoptr(Study) study =
         study_open(&synthetic_game, config, NULL,
@@ -87,7 +87,7 @@ static void the_outlook_agrees_with_sampling(G_GNUC_UNUSED void **state) {
     assert_near(outlook_doubt(objective, &belief), sqrt(squares - mean * mean), 0.04);
 }
 
-static void constraints_need_room(G_GNUC_UNUSED void **state) {
+static void constraints_need_room(void **) {
     g_autoptr(Study) study =
         study_open(&synthetic_game, config, NULL,
                    "constraints={\"a\":{" RATES ",\"shape\":\"band\",\"low\":0.3,\"high\":0.72},"
@@ -105,7 +105,7 @@ static void constraints_need_room(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void shares_get_wilson_intervals(G_GNUC_UNUSED void **state) {
+static void shares_get_wilson_intervals(void **) {
     // Newcombe's examples: 81 of 263, and 0 of 20.
     const double cases[][4] = {{81, 263, 0.2553, 0.3662}, {0, 20, 0, 0.1611}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -116,7 +116,7 @@ static void shares_get_wilson_intervals(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void intervals_reach_the_bottom_and_span_a_threshold(G_GNUC_UNUSED void **state) {
+static void intervals_reach_the_bottom_and_span_a_threshold(void **) {
     Uncertain x = {.value = 0.51, .down = 0.03, .up = 0.03};
     Uncertain squared =
         uncertain_shape(x, &(Term){.shape = SHAPE_TARGET, .low = 0.5, .high = 0.5, .power = 2});
@@ -128,7 +128,7 @@ static void intervals_reach_the_bottom_and_span_a_threshold(G_GNUC_UNUSED void *
     assert_true(uncertain_estimate(&decided).low == 1);
 }
 
-static void shared_luck_cancels_in_a_gain(G_GNUC_UNUSED void **state) {
+static void shared_luck_cancels_in_a_gain(void **) {
     g_autoptr(Study) study = study_open(&synthetic_game, config, NULL, "terms={\"t\":{" SCORES "}}");
     g_autoptr(Measurement) before = study_measure(study, study->spec->space.original, 400);
     g_autoptr(Measurement) after = study_measure(study, (const double[]){-1, 0, 0}, 400);
@@ -138,7 +138,7 @@ static void shared_luck_cancels_in_a_gain(G_GNUC_UNUSED void **state) {
     assert_near(gain.high, 1, 1e-4);
 }
 
-static void one_game_says_nothing_of_the_noise(G_GNUC_UNUSED void **state) {
+static void one_game_says_nothing_of_the_noise(void **) {
     g_autoptr(Study) study = study_open(&synthetic_game, config, NULL, "terms={\"t\":{" SCORES "}}");
     g_autoptr(Measurement) measured = study_measure(study, values, 1);
     assert_true(isfinite(measured->fitness.value) && isinf(measured->fitness.low) &&
@@ -146,12 +146,12 @@ static void one_game_says_nothing_of_the_noise(G_GNUC_UNUSED void **state) {
 }
 
 // At the best individual, where every distance is at its kink.
-static void intervals_cover_the_truth(G_GNUC_UNUSED void **state) {
+static void intervals_cover_the_truth(void **) {
     double best[12];
     for (int i = 0; i < 12; i++)
         best[i] = i % 3 - 1;
     for (const CoverageCase *of = coverage_cases; of->name; of++) {
-        Coverages coverages = {0};
+        Coverages coverages = {};
         g_autoptr(Study) study = study_open(&synthetic_game, of->config, NULL, "search.method=ga");
         for (int seed = 1; seed <= 200; seed++) {
             study->experiment->problem.seed = seed;

@@ -63,7 +63,7 @@ static void assert_resumable(const char *overrides) {
     assert_int_equal(whole->picks->len, resumed->picks->len);
 }
 
-static void resuming_at_any_generation_changes_nothing(G_GNUC_UNUSED void **state) {
+static void resuming_at_any_generation_changes_nothing(void **) {
     for (const char *const *method = methods; *method; method++) {
         g_autofree char *overrides =
             g_strconcat(*method, " game.kind=mixed game.infeasible_above=0.2 budget=16000", NULL);
@@ -74,7 +74,7 @@ static void resuming_at_any_generation_changes_nothing(G_GNUC_UNUSED void **stat
         "search.effort=10 search.memory=32 game.kind=deck game.landscape=balance game.scenarios=10");
 }
 
-static void a_raised_budget_is_used(G_GNUC_UNUSED void **state) {
+static void a_raised_budget_is_used(void **) {
     for (const char *const *method = methods; *method; method++) {
         g_autoptr(Study) first = OPEN("%s budget=2000", *method);
         study_finish(first);
@@ -103,7 +103,7 @@ static void check_trial(const Trial *trial, const Study *study, GHashTable *indi
                         g_memdup2(&hash, sizeof hash));
 }
 
-static void trials_keep_to_locks_steps_and_ties(G_GNUC_UNUSED void **state) {
+static void trials_keep_to_locks_steps_and_ties(void **) {
     const char *game =
         "game.kind=mixed game.scenarios=2 scenarios={\"s1\":{\"held_out\":true}} start={\"x4\":1} "
         "parameters={\"x0\":{\"lock\":true},\"x1\":{\"step\":0.5},\"x3|x6\":{\"tie\":true}}";
@@ -120,7 +120,7 @@ static void trials_keep_to_locks_steps_and_ties(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void odd_problems_end_with_a_pick(G_GNUC_UNUSED void **state) {
+static void odd_problems_end_with_a_pick(void **) {
     const char *const problems[] = {
         "budget=2",
         "budget=3",
@@ -147,7 +147,7 @@ static void odd_problems_end_with_a_pick(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void guided_finds_the_best_of_each_kind(G_GNUC_UNUSED void **state) {
+static void guided_finds_the_best_of_each_kind(void **) {
     const struct {
         const char *game;
         double best, slack;
@@ -165,7 +165,7 @@ static void guided_finds_the_best_of_each_kind(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void guided_drops_changes_that_earn_nothing(G_GNUC_UNUSED void **state) {
+static void guided_drops_changes_that_earn_nothing(void **) {
     // Only x0 and x5 matter, and no term puts a price on the others.
     g_autoptr(Study) study = OPEN(GUIDED " game.landscape=sparse terms.patch.weight=0 game.noise=0");
     const double *best = study_finish(study);
@@ -173,7 +173,7 @@ static void guided_drops_changes_that_earn_nothing(G_GNUC_UNUSED void **state) {
     assert_int_equal(changes(&study->spec->space, best), 2);
 }
 
-static void constraints_hold_in_truth(G_GNUC_UNUSED void **state) {
+static void constraints_hold_in_truth(void **) {
     // The fitness pushes the score up, against the constraint.
     const char *limits = "game.kind=real terms.patch.scale=-0.001 "
                          "constraints={\"few\":{\"parameters\":\"*\",\"shape\":\"changed\",\"at_most\":3},"
@@ -190,7 +190,7 @@ static void constraints_hold_in_truth(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void hill_climb_logs_each_pass_alone(G_GNUC_UNUSED void **state) {
+static void hill_climb_logs_each_pass_alone(void **) {
     // x1 to x4 do not matter, so their ties go to the highest value.
     g_autoptr(Study) study = OPEN("search={\"method\":\"hill-climb\",\"games\":1} game.noise=0 "
                                   "game.parameters=6 game.landscape=sparse terms.patch.weight=0");
@@ -205,7 +205,7 @@ static void hill_climb_logs_each_pass_alone(G_GNUC_UNUSED void **state) {
     assert_memory_equal(study_finish(study), climbed, sizeof climbed);
 }
 
-static void nsga2_finds_the_best_patch_of_each_size(G_GNUC_UNUSED void **state) {
+static void nsga2_finds_the_best_patch_of_each_size(void **) {
     g_autoptr(Study) study = OPEN(NSGA2 " budget=40000");
     study_finish(study);
     int perfect = 0;
@@ -220,7 +220,7 @@ static void nsga2_finds_the_best_patch_of_each_size(G_GNUC_UNUSED void **state) 
     assert_in_range(study->picks->len, 8, 9);
 }
 
-static void nsga2_reaches_a_known_front(G_GNUC_UNUSED void **state) {
+static void nsga2_reaches_a_known_front(void **) {
     g_autoptr(Study) study = OPEN(
         "search={\"method\":\"nsga2\",\"population\":30,\"picks\":10} game.landscape=zdt1 game.noise=0 "
         "game.parameters=5 budget=6000 "
@@ -239,7 +239,7 @@ static void nsga2_reaches_a_known_front(G_GNUC_UNUSED void **state) {
     assert_true(last > 0.95);
 }
 
-static void map_elites_fills_each_cell_with_its_best(G_GNUC_UNUSED void **state) {
+static void map_elites_fills_each_cell_with_its_best(void **) {
     g_autoptr(Study) study =
         OPEN(MAP_ELITES " budget=40000 game.parameters=5 terms.patch.weight=0 "
                         "search.features={\"X0\":{\"low\":-3.5,\"high\":3.5,\"bins\":7}}");
@@ -253,7 +253,7 @@ static void map_elites_fills_each_cell_with_its_best(G_GNUC_UNUSED void **state)
     assert_string_equal(g_array_index(study->picks, Pick, 1).label, "x0 -1.5 to -0.5");
 }
 
-static void bad_settings_are_refused(G_GNUC_UNUSED void **state) {
+static void bad_settings_are_refused(void **) {
     const char *const cases[][2] = {
         {"budget=1", "budget"},
         {"search.populaton=8", "population"},

@@ -39,7 +39,7 @@ static void assert_reads_however_saved(const char *text) {
     }
 }
 
-static void each_format_reads_however_it_is_saved(G_GNUC_UNUSED void **state) {
+static void each_format_reads_however_it_is_saved(void **) {
     for (size_t i = 0; i < G_N_ELEMENTS(samples); i++)
         assert_reads_however_saved(samples[i]);
     g_autofree char *cells = g_strnfill(3400, '0');
@@ -52,7 +52,7 @@ static void each_format_reads_however_it_is_saved(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void a_written_layout_reads_back(G_GNUC_UNUSED void **state) {
+static void a_written_layout_reads_back(void **) {
     g_autofree Layout *turtle = layout_built_in("Turtle");
     g_autoptr(GString) text = g_string_new(NULL);
     layout_write(turtle, text);
@@ -64,7 +64,7 @@ static void a_written_layout_reads_back(G_GNUC_UNUSED void **state) {
 static const char two_boards[] = "<mahjongg><map name=\"Line\"><row left=\"0\" right=\"5\"/></map>"
                                  "<map name=\"Square\"><block right=\"1\" bottom=\"1\"/></map></mahjongg>";
 
-static void a_board_is_chosen_by_name(G_GNUC_UNUSED void **state) {
+static void a_board_is_chosen_by_name(void **) {
     g_autofree Layout *square = read_text(two_boards, "square", NULL);
     assert_int_equal(square->tiles, 4);
     g_autoptr(GError) error = NULL;
@@ -72,7 +72,7 @@ static void a_board_is_chosen_by_name(G_GNUC_UNUSED void **state) {
     assert_refused(&error, "Square");
 }
 
-static void bad_layouts_name_the_cause(G_GNUC_UNUSED void **state) {
+static void bad_layouts_name_the_cause(void **) {
     const char *const cases[][2] = {
         {" \n", "empty"},
         {"hello\n", "file:1: expected a tile"},
@@ -102,17 +102,17 @@ static void bad_layouts_name_the_cause(G_GNUC_UNUSED void **state) {
 
 // Tiles are numbered as listed, and the first lies on the second.
 #define HEADER                                                                                               \
-    "{\"player\": \"Zoë\", \"source\": \"synthetic\", \"tiles\": [[0,0,1,\"C1\"], [0,0,0,\"C1\"], "         \
+    "{\"player\": \"Zoë\", \"source\": \"synthetic\", \"tiles\": [[0,0,1,\"C1\"], [0,0,0,\"C1\"], "          \
     "[4,0,0,\"C1\"], [8,0,0,\"c1\"]]}\n"
 
-static void logs_are_replayed_and_scored(G_GNUC_UNUSED void **state) {
+static void logs_are_replayed_and_scored(void **) {
     const char *text =
         "\xef\xbb\xbf" HEADER
         "{\"move\": [1,3]}\r\n\r\n{\"ticked\": [\"c1\", \"C1\"]}\r\n{\"move\": [2,4]}\r\n"
         "{\"outcome\": \"Cleared\", \"load\": 2}\r\n" HEADER "{\"move\": [3,4]}\n{\"ticked\": []}";
     g_autoptr(GPtrArray) games = logged_games_new();
     assert_true(log_read(games, "log", text, strlen(text), NULL));
-    LogTotals totals = {0};
+    LogTotals totals = {};
     for (guint i = 0; i < games->len; i++)
         log_totals_add(&totals, games->pdata[i]);
     assert_int_equal(totals.games, 2);
@@ -121,7 +121,7 @@ static void logs_are_replayed_and_scored(G_GNUC_UNUSED void **state) {
 }
 
 // The first tile hangs two levels above the second.
-static void a_log_says_whether_a_tile_covers_across_a_gap(G_GNUC_UNUSED void **state) {
+static void a_log_says_whether_a_tile_covers_across_a_gap(void **) {
     const char *format = "{\"player\": \"a\", \"source\": \"synthetic\", \"covering\": \"%s\", "
                          "\"tiles\": [[0,0,2,\"C1\"], [0,0,0,\"C1\"]]}\n{\"move\": [1,2]}";
     for (Covering covering = COVERING_ANY_LEVEL; covering <= COVERING_NEXT_LEVEL; covering++) {
@@ -131,7 +131,7 @@ static void a_log_says_whether_a_tile_covers_across_a_gap(G_GNUC_UNUSED void **s
     }
 }
 
-static void bad_logs_name_the_line(G_GNUC_UNUSED void **state) {
+static void bad_logs_name_the_line(void **) {
     const char *const cases[][2] = {
         {"{\"move\": [1,3]}", "log:1: expected the header"},
         {HEADER "{\"move\": [2,3]}", "not two free tiles"},

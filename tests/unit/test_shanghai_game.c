@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static void tallies_repeat(G_GNUC_UNUSED void **state) {
+static void tallies_repeat(void **) {
     g_autoptr(Rig) one = rig_open(&shanghai_game, "{}");
     assert_repeatable(one, 6);
     g_autoptr(Rig) random =
@@ -37,7 +37,7 @@ static void assert_offspring_playable(Rig *rig, int rounds) {
     }
 }
 
-static void offspring_are_solvable_and_keep_locked_tiles(G_GNUC_UNUSED void **state) {
+static void offspring_are_solvable_and_keep_locked_tiles(void **) {
     g_autoptr(Rig) rig = rig_open(&shanghai_game, "{}");
     assert_offspring_playable(rig, 200);
     rig->game.spec.space.parameters[78].locked = rig->game.spec.space.parameters[79].locked = true;
@@ -45,7 +45,7 @@ static void offspring_are_solvable_and_keep_locked_tiles(G_GNUC_UNUSED void **st
     assert_offspring_playable(rig, 5);
 }
 
-static void impossible_deals_are_infeasible(G_GNUC_UNUSED void **state) {
+static void impossible_deals_are_infeasible(void **) {
     g_autoptr(Rig) rig = rig_open(&shanghai_game, "{}");
     double values[80];
     for (int tile = 0; tile < 80; tile++)
@@ -59,7 +59,7 @@ static void impossible_deals_are_infeasible(G_GNUC_UNUSED void **state) {
     assert_non_null(strstr(shanghai_game.prepare(rig->table, values, 0), "too many"));
 }
 
-static void deals_fall_into_omachis_classes(G_GNUC_UNUSED void **state) {
+static void deals_fall_into_omachis_classes(void **) {
     const Grading grading = {.strong_count = 2, .high = 0.7, .low = 0.3};
     assert_int_equal(grading_classify(&grading, 0.7, (double[]){0.7, 1}), CLASS_TOO_EASY);
     assert_int_equal(grading_classify(&grading, 0.3, (double[]){0.3, 0}), CLASS_TOO_HARD);
@@ -69,7 +69,7 @@ static void deals_fall_into_omachis_classes(G_GNUC_UNUSED void **state) {
     assert_int_equal(grading_classify(&grading, 0.5, (double[]){0.9, 0.9}), CLASS_MIDDLE);
 }
 
-static void a_config_can_define_and_replace_memories(G_GNUC_UNUSED void **state) {
+static void a_config_can_define_and_replace_memories(void **) {
     g_autoptr(Rig) rig =
         rig_open(&shanghai_game, "{\"memories\": {\"half-awake\": {\"store\": 0.5}, \"poor\": {}},"
                                  "\"scenarios\": [\"weak-half-awake\", \"Weak-Poor\", \"weak-none\"]}");
@@ -79,7 +79,7 @@ static void a_config_can_define_and_replace_memories(G_GNUC_UNUSED void **state)
     assert_true(rig_metric(rig, tally, "weak-none.hit_rate") == 0);
 }
 
-static void one_slot_holds_the_newest_kind(G_GNUC_UNUSED void **state) {
+static void one_slot_holds_the_newest_kind(void **) {
     Memory memory;
     memory_start(&memory, &(MemoryModel){.store = 1, .slots = 1}, 20);
     memory_store(&memory, 3, 1, 0, 1);
@@ -96,14 +96,14 @@ static double clear_rate_with(const char *player, const char *setting) {
     return rig_metric(rig, tally, metric);
 }
 
-static void open_faces_and_the_weight_of_covering_help(G_GNUC_UNUSED void **state) {
+static void open_faces_and_the_weight_of_covering_help(void **) {
     assert_true(clear_rate_with("strong-perfect", "\"open_faces\": true") >
                 clear_rate_with("strong-perfect", "\"open_faces\": false") + 0.2);
     assert_true(clear_rate_with("greedy-perfect", "\"cover_weight\": 2") >
                 clear_rate_with("greedy-perfect", "\"cover_weight\": 0"));
 }
 
-static void bad_settings_name_the_cause(G_GNUC_UNUSED void **state) {
+static void bad_settings_name_the_cause(void **) {
     const char *const cases[][2] = {
         {"{\"scenarios\": [\"strung-poor\"]}", "\"strong\""},
         {"{\"scenarios\": [\"strong-por\"]}", "\"poor\""},

@@ -32,7 +32,7 @@ static void assert_strengths(const MemoryModel *model, const double *after_two, 
     assert_false(memory.recalled[1]);
 }
 
-static void interference_gives_the_worked_examples(G_GNUC_UNUSED void **state) {
+static void interference_gives_the_worked_examples(void **) {
     assert_strengths(good, (double[]){0.99, 0.98}, (double[]){0.9752, 0.9502, 0.9705});
     assert_strengths(poor, (double[]){0.98, 0.97}, (double[]){0.9506, 0.9206, 0.9562});
 }
@@ -58,18 +58,18 @@ static void fit_synthetic(Fit *fit, const MemoryModel *model, int count) {
     assert_true(fit->totals.synthetic);
 }
 
-static void fitting_recovers_the_constants(G_GNUC_UNUSED void **state) {
+static void fitting_recovers_the_constants(void **) {
     const MemoryModel models[] = {*good, *poor, {.proactive = 0.02, .retroactive = 0.05, .store = 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
-        g_auto(Fit) fit = {0};
+        g_auto(Fit) fit = {};
         fit_synthetic(&fit, &models[i], 200);
         assert_float_equal(fit.forgetting.proactive, models[i].proactive, 1e-6);
         assert_float_equal(fit.forgetting.retroactive, models[i].retroactive, 1e-6);
     }
 }
 
-static void the_forest_recovers_who_stores_what(G_GNUC_UNUSED void **state) {
-    g_auto(Fit) fit = {0};
+static void the_forest_recovers_who_stores_what(void **) {
+    g_auto(Fit) fit = {};
     fit_synthetic(&fit, &(MemoryModel){.store = 1, .crowding = 0.5}, 300);
     double with_room = 0;
     double crowded = 0;
@@ -88,7 +88,7 @@ static void the_forest_recovers_who_stores_what(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void a_tree_of_one_split_cannot_learn_two_features(G_GNUC_UNUSED void **state) {
+static void a_tree_of_one_split_cannot_learn_two_features(void **) {
     ForestExample examples[400];
     for (int i = 0; i < 400; i++)
         examples[i] = (ForestExample){{{i % 2, i / 2 % 2}}, i % 2 != i / 2 % 2};
@@ -98,7 +98,7 @@ static void a_tree_of_one_split_cannot_learn_two_features(G_GNUC_UNUSED void **s
     }
 }
 
-static void a_forest_survives_its_file(G_GNUC_UNUSED void **state) {
+static void a_forest_survives_its_file(void **) {
     ForestExample examples[400];
     Rng rng = {1};
     for (int i = 0; i < 400; i++) {
@@ -109,7 +109,7 @@ static void a_forest_survives_its_file(G_GNUC_UNUSED void **state) {
     g_autoptr(Forest) forest = forest_train(examples, 400, 8, settings.forest, &rng);
     g_autoptr(GString) text = g_string_new(NULL);
     memory_write(&(MemoryModel){.proactive = 0.03, .forest = forest}, true, text);
-    g_auto(MemoryModel) model = {0};
+    g_auto(MemoryModel) model = {};
     g_autoptr(GError) error = NULL;
     assert_false(memory_read(&model, "m.json", text->str, text->len, 20, &error));
     assert_refused(&error, "trained for 8 kinds");
@@ -122,9 +122,9 @@ static void a_forest_survives_its_file(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void a_tree_cannot_jump_outside_itself(G_GNUC_UNUSED void **state) {
+static void a_tree_cannot_jump_outside_itself(void **) {
     const char *text = "{\"forest\": {\"kinds\": 8, \"trees\": [[[0, 1, 3], 0.5, 1], [0.5]]}}";
-    g_auto(MemoryModel) model = {0};
+    g_auto(MemoryModel) model = {};
     g_autoptr(GError) error = NULL;
     assert_false(memory_read(&model, "m.json", text, strlen(text), 8, &error));
     assert_refused(&error, "forest.trees[0][0][2]");

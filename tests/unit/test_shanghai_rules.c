@@ -92,12 +92,12 @@ static void assert_clears(const Layout *layout, const Kind *deal, const Move *mo
     }
 }
 
-static void the_study_layout_has_its_counts_and_weights(G_GNUC_UNUSED void **state) {
+static void the_study_layout_has_its_counts_and_weights(void **) {
     g_autofree Layout *layout = layout_built_in("study80");
     Kind deal[MAX_TILES];
     deal_shuffled(layout, &(Rng){1}, deal);
     Match match;
-    match_start(&match, layout, deal, built_in_memories, (Rng){0});
+    match_start(&match, layout, deal, built_in_memories, (Rng){});
     int free = 0;
     int hidden = 0;
     for (int tile = 0; tile < layout->tiles; tile++) {
@@ -111,7 +111,7 @@ static void the_study_layout_has_its_counts_and_weights(G_GNUC_UNUSED void **sta
     assert_int_equal(layout->weight[layout_find(layout, (Position){6, 4, 2})], 2 * 2 + 2);
 }
 
-static void games_follow_the_definitions(G_GNUC_UNUSED void **state) {
+static void games_follow_the_definitions(void **) {
     Rng rng = {2};
     for (int round = 0; round < 100; round++) {
         g_autofree Layout *layout = random_layout(40 + 2 * (round % 2), 16, &rng);
@@ -138,7 +138,7 @@ static void games_follow_the_definitions(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void the_solver_agrees_with_trying_every_order(G_GNUC_UNUSED void **state) {
+static void the_solver_agrees_with_trying_every_order(void **) {
     Rng rng = {3};
     int solvable = 0;
     int thrown_away = 0;
@@ -167,7 +167,7 @@ static void the_solver_agrees_with_trying_every_order(G_GNUC_UNUSED void **state
 }
 
 // Small layouts need no learning. A built deal is solvable, so "unsolvable" here would be a wrong clause.
-static void hard_solvable_deals_are_solved_or_left_undecided(G_GNUC_UNUSED void **state) {
+static void hard_solvable_deals_are_solved_or_left_undecided(void **) {
     Rng rng = {4};
     int undecided = 0;
     for (int round = 0; round < 60; round++) {
@@ -187,7 +187,7 @@ static void hard_solvable_deals_are_solved_or_left_undecided(G_GNUC_UNUSED void 
 }
 
 // Fixing a kind's split sends the search another way. A deal is solvable just if one of the three ways is.
-static void verdicts_agree_with_those_after_each_split(G_GNUC_UNUSED void **state) {
+static void verdicts_agree_with_those_after_each_split(void **) {
     g_autofree Layout *layout = layout_built_in("turtle");
     g_autofree Solver *solver = solver_new(layout, DEFAULT_MAX_CONFLICTS);
     Rng rng = {8};
@@ -209,7 +209,7 @@ static void verdicts_agree_with_those_after_each_split(G_GNUC_UNUSED void **stat
     assert_true(checked > 20);
 }
 
-static void twin_towers_are_dealt_and_a_lone_one_is_refused(G_GNUC_UNUSED void **state) {
+static void twin_towers_are_dealt_and_a_lone_one_is_refused(void **) {
     Position positions[80];
     for (int i = 0; i < 80; i++)
         positions[i] = i < 60 ? (Position){i / 30 * 4, 0, i % 30} : (Position){0, 2 * (i - 59), 0};
@@ -242,12 +242,12 @@ static Move choice_on_other_faces(const Match *match, Style style, Lookahead *lo
     match_start(&other, layout, deal, match->memory.model, memory);
     for (int i = 0; i < match->played; i++)
         match_move(&other, match->moves[i]);
-    Move move = {0};
+    Move move = {};
     assert_true(shanghai_choose_move(style, &other, lookahead, &choice, &move));
     return move;
 }
 
-static void no_decision_depends_on_a_hidden_face(G_GNUC_UNUSED void **state) {
+static void no_decision_depends_on_a_hidden_face(void **) {
     Rng rng = {6};
     g_autofree Lookahead *lookahead = lookahead_new(DEFAULT_FILLINGS, DEFAULT_NOISE);
     g_autofree Lookahead *second = lookahead_new(DEFAULT_FILLINGS, DEFAULT_NOISE);
@@ -270,14 +270,14 @@ static void no_decision_depends_on_a_hidden_face(G_GNUC_UNUSED void **state) {
 }
 
 // Tile 6 lies on tile 0, of its own kind, so any first pair of that kind without tile 6 loses.
-static void looking_ahead_takes_the_first_move_that_wins(G_GNUC_UNUSED void **state) {
+static void looking_ahead_takes_the_first_move_that_wins(void **) {
     const Position positions[] = {{0, 0, 0},  {4, 0, 0},  {8, 0, 0}, {12, 0, 0},
                                   {16, 0, 0}, {20, 0, 0}, {0, 1, 1}, {4, 1, 1}};
     const Kind deal[] = {0, 1, 0, 1, 1, 1, 0, 0};
     g_autofree Layout *layout = layout_new(positions, 8, NULL);
     g_autofree Lookahead *lookahead = lookahead_new(DEFAULT_FILLINGS, DEFAULT_NOISE);
     Match match;
-    match_start(&match, layout, deal, built_in_memories, (Rng){0});
+    match_start(&match, layout, deal, built_in_memories, (Rng){});
     assert_int_equal(lookahead_best(lookahead, &match, (Move[]){{2, 7}, {2, 6}, {6, 7}}, 3, &(Rng){7}), 1);
 }
 

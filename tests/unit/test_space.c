@@ -4,11 +4,11 @@
 
 enum { DRAWS = 8000 };
 
-static void steps_are_drawn_evenly_from_the_original(G_GNUC_UNUSED void **state) {
+static void steps_are_drawn_evenly_from_the_original(void **) {
     const Parameter parameter = {
         .kind = PARAMETER_REAL, .original = 0.1, .low = -0.05, .high = 0.3, .step = 0.1};
     const double values[] = {0, 0.1, 0.2, 0.3};
-    int counts[G_N_ELEMENTS(values)] = {0};
+    int counts[G_N_ELEMENTS(values)] = {};
     Rng rng = {1};
     for (int i = 0; i < DRAWS; i++) {
         double value = parameter_draw(&parameter, &rng);
@@ -21,7 +21,7 @@ static void steps_are_drawn_evenly_from_the_original(G_GNUC_UNUSED void **state)
         assert_in_range(counts[i], DRAWS / 4 - 150, DRAWS / 4 + 150);
 }
 
-static void a_log_scale_is_even_in_ratios(G_GNUC_UNUSED void **state) {
+static void a_log_scale_is_even_in_ratios(void **) {
     const Parameter parameter = {
         .kind = PARAMETER_REAL, .original = 1, .low = 1e-8, .high = 1, .log_scale = true};
     Rng rng = {2};
@@ -35,7 +35,7 @@ static void a_log_scale_is_even_in_ratios(G_GNUC_UNUSED void **state) {
     assert_in_range(small, DRAWS / 4 - 150, DRAWS / 4 + 150);
 }
 
-static void the_streams_of_a_seed_differ(G_GNUC_UNUSED void **state) {
+static void the_streams_of_a_seed_differ(void **) {
     uint64_t key = rng_scenario_key(1, PURPOSE_SEARCH, "a");
     const uint64_t states[] = {
         rng_for_game(key, 0, 0).state,

@@ -13,7 +13,7 @@ static const char config[] =
     "                           \"power\": 2, \"scale\": -1000}},"
     " \"constraints\": {\"steps\": {\"parameters\": \"*\", \"shape\": \"change\", \"at_most\": 12}}}";
 
-static void it_removes_most_of_the_imbalance_within_the_limit(void **state G_GNUC_UNUSED) {
+static void it_removes_most_of_the_imbalance_within_the_limit(void **) {
     g_autoptr(Study) study = study_open(&synthetic_game, config, NULL, "seed=1");
     const double *best = study_finish(study);
     const Space *space = &study->spec->space;
@@ -24,7 +24,7 @@ static void it_removes_most_of_the_imbalance_within_the_limit(void **state G_GNU
     assert_true(space_distance(space, space->original, best) <= 12);
 }
 
-static void any_budget_is_kept_and_the_pick_has_played(void **state G_GNUC_UNUSED) {
+static void any_budget_is_kept_and_the_pick_has_played(void **) {
     const int budgets[] = {288, 301, 700, 1999, 12345};
     for (size_t i = 0; i < G_N_ELEMENTS(budgets); i++) {
         g_autoptr(Study) study =
@@ -35,7 +35,7 @@ static void any_budget_is_kept_and_the_pick_has_played(void **state G_GNUC_UNUSE
     }
 }
 
-static void a_resumed_search_ends_alike(void **state G_GNUC_UNUSED) {
+static void a_resumed_search_ends_alike(void **) {
     const char *overrides = "budget=20000 game.parameters=12 game.kind=real";
     g_autoptr(Study) whole = study_open(&synthetic_game, config, NULL, "%s", overrides);
     g_autoptr(Study) resumed = study_open(&synthetic_game, config, NULL, "%s", overrides);
@@ -47,7 +47,7 @@ static void a_resumed_search_ends_alike(void **state G_GNUC_UNUSED) {
     assert_memory_not_equal(whole->spec->space.original, expected, sizeof(double) * whole->spec->space.count);
 }
 
-static void what_it_cannot_search_is_refused(void **state G_GNUC_UNUSED) {
+static void what_it_cannot_search_is_refused(void **) {
     GError *error = NULL;
     assert_null(study_open(&synthetic_game, config, &error, "game.kind=deck"));
     assert_refused(&error, "one by one");
@@ -56,7 +56,7 @@ static void what_it_cannot_search_is_refused(void **state G_GNUC_UNUSED) {
 }
 
 // Every feature helps in even scenarios and harms in odd ones, and only the first has an effect of its own.
-static void kin_share_their_pattern_and_keep_what_stands_out(void **state G_GNUC_UNUSED) {
+static void kin_share_their_pattern_and_keep_what_stands_out(void **) {
     enum { SCENARIOS = 12, PARAMETERS = 15, FEATURES = 2 * PARAMETERS };
     const double noise = 0.4;
     double truth[SCENARIOS][FEATURES];

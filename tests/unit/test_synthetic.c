@@ -10,7 +10,7 @@ static double measure(Rig *rig, const double *values, const char *metric, int64_
     return rig_metric(rig, tally, metric);
 }
 
-static void every_landscape_repeats(G_GNUC_UNUSED void **state) {
+static void every_landscape_repeats(void **) {
     const char *const settings[][2] = {{"bowl", "deck"},  {"peak", "choice"},  {"sparse", "mixed"},
                                        {"ridge", "real"}, {"rugged", "mixed"}, {"balance", "integer"},
                                        {"zdt3", "real"},  {"dtlz2", "real"}};
@@ -23,7 +23,7 @@ static void every_landscape_repeats(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void the_best_scores_nothing(G_GNUC_UNUSED void **state) {
+static void the_best_scores_nothing(void **) {
     const char *const names[] = {"bowl", "sparse", "ridge", "rugged", "balance"};
     const double best[] = {-1, 0, 1, -1, 0, 1};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -35,7 +35,7 @@ static void the_best_scores_nothing(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void fronts_are_the_published_ones(G_GNUC_UNUSED void **state) {
+static void fronts_are_the_published_ones(void **) {
     const struct {
         const char *name;
         double x[3], second;
@@ -51,7 +51,7 @@ static void fronts_are_the_published_ones(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void shared_noise_cancels_between_individuals(G_GNUC_UNUSED void **state) {
+static void shared_noise_cancels_between_individuals(void **) {
     // Both are equally far from the best.
     const double one[] = {0, 0};
     const double other[] = {-1, 1};
@@ -62,7 +62,7 @@ static void shared_noise_cancels_between_individuals(G_GNUC_UNUSED void **state)
     assert_true(fabs(measure(own, one, "s0.win_rate", 20000) - 0.3085) < 0.01); // half a deviation below 0
 }
 
-static void narration_tells_the_game_that_is_counted(G_GNUC_UNUSED void **state) {
+static void narration_tells_the_game_that_is_counted(void **) {
     g_autoptr(Rig) rig = rig_open(&synthetic_game, "{}");
     g_autofree char *score = g_strdup_printf(", score %.6f.", measure(rig, NULL, "s0.score", 1));
     g_autoptr(GString) text = g_string_new(NULL);

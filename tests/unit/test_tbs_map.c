@@ -27,7 +27,7 @@ static TbsMapFile *read_text(Input *input, const char *text, GError **error) {
     return tbs_map_read(input, error);
 }
 
-static void a_map_reads_the_same_however_it_was_saved(G_GNUC_UNUSED void **state) {
+static void a_map_reads_the_same_however_it_was_saved(void **) {
     Input input;
     g_autofree TbsMapFile *clean = read_text(&input, small_map, NULL);
     const TbsMap *map = &clean->map;
@@ -59,7 +59,7 @@ static void a_map_reads_the_same_however_it_was_saved(G_GNUC_UNUSED void **state
     }
 }
 
-static void a_map_that_cannot_be_played_is_refused_with_the_place(G_GNUC_UNUSED void **state) {
+static void a_map_that_cannot_be_played_is_refused_with_the_place(void **) {
     const char *const edits[][3] = {
         {"3,2,inf", "1,1,inf", "my.tbsmap:5: this unit overlaps the one on line 4"},
         {"panzer", "panzr", "my.tbsmap:4: unknown unit type \"panzr\"; did you mean \"panzer\""},
@@ -88,7 +88,7 @@ static void a_map_that_cannot_be_played_is_refused_with_the_place(G_GNUC_UNUSED 
     }
 }
 
-static void changes_are_spliced_into_the_original_bytes(G_GNUC_UNUSED void **state) {
+static void changes_are_spliced_into_the_original_bytes(void **) {
     Input input;
     g_autofree TbsMapFile *file = read_text(&input, small_map, NULL);
     TbsMap changed = file->map;
@@ -105,7 +105,7 @@ static void changes_are_spliced_into_the_original_bytes(G_GNUC_UNUSED void **sta
 static void assert_armies_can_meet(const TbsMap *map) {
     for (const TbsUnit *unit = map->units; unit < map->units + map->unit_count; unit++) {
         assert_true(tbs_can_enter(map, unit->type, unit->x, unit->y));
-        bool seen[TBS_MAX_SIZE + 2][TBS_MAX_SIZE + 2] = {0};
+        bool seen[TBS_MAX_SIZE + 2][TBS_MAX_SIZE + 2] = {};
         tbs_mark_connected(map, unit->type, unit->x, unit->y, seen);
         for (const TbsUnit *enemy = map->units; enemy < map->units + map->unit_count; enemy++)
             if (enemy->side != unit->side && !tbs_types[enemy->type].flies)
@@ -127,7 +127,7 @@ static void assert_symmetric(const TbsMap *map, bool flip_x, bool flip_y) {
     }
 }
 
-static void generated_maps_are_playable_connected_and_symmetric(G_GNUC_UNUSED void **state) {
+static void generated_maps_are_playable_connected_and_symmetric(void **) {
     const uint8_t types[] = {TBS_PANZER, TBS_INFANTRY, TBS_FIGHTER, TBS_CANNON, TBS_ANTIAIR, TBS_ATTACKER};
     for (int i = 0; i < 300; i++) {
         Rng rng = rng_for_game(2, i, 0);

@@ -73,7 +73,7 @@ static void assert_builds_agree(const TbsMap *map, TbsPlayer player) {
     }
 }
 
-static void every_build_plays_the_same_legal_games(G_GNUC_UNUSED void **state) {
+static void every_build_plays_the_same_legal_games(void **) {
     // Width, height, army, turn limit: the edges of each class.
     const int shapes[][4] = {{2, 1, 1, 5},   {4, 3, 4, 4},   {8, 8, 8, 2},
                              {16, 16, 3, 4}, {7, 16, 16, 1}, {64, 9, 3, 3}};
@@ -85,7 +85,7 @@ static void every_build_plays_the_same_legal_games(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void the_largest_armies_play_on_the_largest_board(G_GNUC_UNUSED void **state) {
+static void the_largest_armies_play_on_the_largest_board(void **) {
     Rng rng = rng_for_game(5, 0, 0);
     TbsMap map = random_map(TBS_MAX_SIZE, TBS_MAX_SIZE, TBS_MAX_ARMY, 2, &rng);
     assert_builds_agree(&map, players[TBS_SAMPLE]);
@@ -94,7 +94,7 @@ static void the_largest_armies_play_on_the_largest_board(G_GNUC_UNUSED void **st
 }
 
 // Neither army can move, or reach the other: the walls leave each unit its own cell.
-static void a_siege_ends_at_the_longest_turn_limit(G_GNUC_UNUSED void **state) {
+static void a_siege_ends_at_the_longest_turn_limit(void **) {
     TbsMap map = {.width = 8, .height = 1, .turn_limit = TBS_MAX_TURNS, .unit_count = 2};
     map.units[0] = (TbsUnit){1, 1, TBS_CANNON, TBS_RED, TBS_MAX_HP};
     map.units[1] = (TbsUnit){8, 1, TBS_FIGHTER, TBS_BLUE, 1};
@@ -106,7 +106,7 @@ static void a_siege_ends_at_the_longest_turn_limit(G_GNUC_UNUSED void **state) {
 }
 
 // The cannon must clear the corridor before the panzer can get to the last enemy.
-static void mcts_finds_a_win_that_depends_on_the_order_of_attacks(G_GNUC_UNUSED void **state) {
+static void mcts_finds_a_win_that_depends_on_the_order_of_attacks(void **) {
     TbsMap map = {.width = 6, .height = 1, .turn_limit = 1, .threshold = 100, .unit_count = 4};
     memset(&map.terrain[1][1], TBS_ROAD, 6);
     map.units[0] = (TbsUnit){2, 1, TBS_PANZER, TBS_RED, 10};
@@ -120,7 +120,7 @@ static void mcts_finds_a_win_that_depends_on_the_order_of_attacks(G_GNUC_UNUSED 
 
 // All its moves score the same, and TUBSTAP's sort leaves a list of from 4 to 16 equals in the standard
 // order.
-static void military_out_of_reach_takes_the_first_of_equal_moves(G_GNUC_UNUSED void **state) {
+static void military_out_of_reach_takes_the_first_of_equal_moves(void **) {
     TbsMap map = {.width = 16, .height = 1, .turn_limit = 3, .unit_count = 2};
     memset(&map.terrain[1][1], TBS_ROAD, 16);
     map.units[0] = (TbsUnit){5, 1, TBS_INFANTRY, TBS_RED, 10};
@@ -132,7 +132,7 @@ static void military_out_of_reach_takes_the_first_of_equal_moves(G_GNUC_UNUSED v
     assert_memory_equal(played->data, expected, sizeof expected);
 }
 
-static void disturbances_are_one_step_and_one_hp(G_GNUC_UNUSED void **state) {
+static void disturbances_are_one_step_and_one_hp(void **) {
     enum { TRIALS = 2000 };
     TbsMap map = {.width = 3,
                   .height = 2,
@@ -140,7 +140,7 @@ static void disturbances_are_one_step_and_one_hp(G_GNUC_UNUSED void **state) {
                   .units = {{1, 1, TBS_PANZER, TBS_RED, 10}, {3, 2, TBS_FIGHTER, TBS_BLUE, 5}}};
     memset(&map.terrain[1][1], TBS_PLAIN, 3);
     memset(&map.terrain[2][1], TBS_SEA, 3);
-    int moved[2] = {0};
+    int moved[2] = {};
     int weakened = 0;
     for (int i = 0; i < TRIALS; i++) {
         TbsMap start = map;
@@ -162,7 +162,7 @@ static Rig *open_skirmish(const char *settings) {
     return rig_open(&tbs_game, "{\"map\": \"maps/skirmish.tbsmap\", %s}", settings);
 }
 
-static void tallies_do_not_depend_on_how_games_are_cut(G_GNUC_UNUSED void **state) {
+static void tallies_do_not_depend_on_how_games_are_cut(void **) {
     g_autoptr(Rig) rig = open_skirmish("\"disturb\": \"both\", \"swap\": true, \"tune\": [\"hp\", \"type\", "
                                        "\"position\", \"terrain\"], \"matches\": {"
                                        "\"a\": {\"red\": \"mcts:4\", \"blue\": \"muct:8\"}, \"b\": {\"red\": "
@@ -170,7 +170,7 @@ static void tallies_do_not_depend_on_how_games_are_cut(G_GNUC_UNUSED void **stat
     assert_repeatable(rig, 3);
 }
 
-static void wins_follow_the_player_and_red_wins_the_army(G_GNUC_UNUSED void **state) {
+static void wins_follow_the_player_and_red_wins_the_army(void **) {
     g_autoptr(Rig) rig =
         open_skirmish("\"red\": \"mcts:20\", \"blue\": \"muct:1\", \"swap\": true, \"disturb\": \"both\"");
     g_autofree int64_t *tally = rig_play(rig, NULL, 0, 1, 40);
@@ -182,7 +182,7 @@ static void wins_follow_the_player_and_red_wins_the_army(G_GNUC_UNUSED void **st
     assert_int_equal(ended, 40);
 }
 
-static void more_thought_makes_a_stronger_player(G_GNUC_UNUSED void **state) {
+static void more_thought_makes_a_stronger_player(void **) {
     g_autoptr(Rig) rig = open_skirmish("\"swap\": true, \"disturb\": \"both\", \"matches\": {"
                                        "\"a\": {\"red\": \"mcts:20\", \"blue\": \"flat-mc\"}, "
                                        "\"b\": {\"red\": \"flat-mc\", \"blue\": \"rush\"}}");
@@ -192,7 +192,7 @@ static void more_thought_makes_a_stronger_player(G_GNUC_UNUSED void **state) {
     assert_true(rig_metric(rig, second, "b.score") > 0.25);
 }
 
-static void the_operators_give_playable_maps_within_the_ranges(G_GNUC_UNUSED void **state) {
+static void the_operators_give_playable_maps_within_the_ranges(void **) {
     g_autoptr(Rig) rig = open_skirmish("\"tune\": [\"type\", \"position\", \"terrain\"]");
     const Space *space = &rig->game.spec.space;
     g_autofree double *values = g_new(double, 3 * space->count);
@@ -230,7 +230,7 @@ static GArray *record_numbers(const char *record, const char *key) {
     return numbers;
 }
 
-static void a_record_replays_to_the_game_that_was_counted(G_GNUC_UNUSED void **state) {
+static void a_record_replays_to_the_game_that_was_counted(void **) {
     g_autoptr(Rig) rig = open_skirmish("\"red\": \"mcts:8\", \"blue\": \"muct:20\", \"disturb\": \"both\"");
     g_autofree int64_t *tally = g_new0(int64_t, rig->game.spec.counter_count);
     g_autoptr(GString) record = g_string_new(NULL);

@@ -10,7 +10,7 @@ static const char *written(double value, char *text) {
     return text;
 }
 
-static void numbers_are_short(G_GNUC_UNUSED void **state) {
+static void numbers_are_short(void **) {
     char text[NUMBER_TEXT_SIZE];
     assert_string_equal(written(-3, text), "-3");
     assert_string_equal(written(-0.05, text), "-0.05");
@@ -21,7 +21,7 @@ static void numbers_are_short(G_GNUC_UNUSED void **state) {
     assert_string_equal(text, "-9223372036854775808");
 }
 
-static void numbers_read_back_exactly(G_GNUC_UNUSED void **state) {
+static void numbers_read_back_exactly(void **) {
     Rng rng = {1};
     char text[NUMBER_TEXT_SIZE];
     for (int i = 0; i < 30000; i++) {
@@ -32,12 +32,12 @@ static void numbers_read_back_exactly(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void names_match_whatever_their_case_or_composition(G_GNUC_UNUSED void **state) {
+static void names_match_whatever_their_case_or_composition(void **) {
     assert_true(text_same("\u00c9p\u00e9e", "e\u0301pe\u0301E"));
     assert_false(text_same("\u00e9", "e"));
 }
 
-static void the_t_quantile_matches_its_table(G_GNUC_UNUSED void **state) {
+static void the_t_quantile_matches_its_table(void **) {
     static const double table[][2] = {{1, 12.706}, {6, 2.447}, {10, 2.228}, {39, 2.023}};
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
         assert_true(fabs(maths_t95(table[i][0]) - table[i][1]) < 0.002);

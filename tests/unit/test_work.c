@@ -64,9 +64,9 @@ static void play_with_mishaps(Fixture *fixture, Rng *rng) {
     cutter_free(cutter);
 }
 
-static void each_game_is_played_once(G_GNUC_UNUSED void **state) {
+static void each_game_is_played_once(void **) {
     for (uint64_t seed = 0; seed < 50; seed++) {
-        Fixture fixture = {0};
+        Fixture fixture = {};
         spec_init(&fixture.spec);
         spec_add_scenario(&fixture.spec, false, "only");
         play_with_mishaps(&fixture, &(Rng){seed});

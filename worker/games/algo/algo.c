@@ -49,8 +49,8 @@ static void *algo_open(const Json *settings, Inputs *inputs, Spec *spec, GError 
     return game;
 }
 
-static bool algo_export(const void *data, G_GNUC_UNUSED const Spec *spec, const Measured *individuals,
-                        G_GNUC_UNUSED int count, GPtrArray *outputs, G_GNUC_UNUSED GError **error) {
+static bool algo_export(const void *data, [[maybe_unused]] const Spec *spec, const Measured *individuals,
+                        [[maybe_unused]] int count, GPtrArray *outputs, [[maybe_unused]] GError **error) {
     const AlgoGame *game = data;
     const double *values = individuals[0].values;
     tunable_write(algo_rule_fields, &values[game->first_rule], outputs_add(outputs, "rules.json"));
@@ -59,7 +59,7 @@ static bool algo_export(const void *data, G_GNUC_UNUSED const Spec *spec, const 
     return true;
 }
 
-static void *algo_start(const void *game, G_GNUC_UNUSED int worker, G_GNUC_UNUSED GError **error) {
+static void *algo_start(const void *game, [[maybe_unused]] int worker, [[maybe_unused]] GError **error) {
     AlgoMatch *match = g_new0(AlgoMatch, 1);
     match->game = game;
     algo_mind_init(&match->mind);
@@ -76,7 +76,7 @@ static const char *algo_prepare(void *table, const double *values, int scenario)
     return algo_match_prepare(table, values, scenario) ? NULL : "the deal needs more cards than the deck has";
 }
 
-static bool algo_play(void *table, GameRange games, int64_t *tally, G_GNUC_UNUSED GError **error) {
+static bool algo_play(void *table, GameRange games, int64_t *tally, [[maybe_unused]] GError **error) {
     AlgoMatch *match = table;
     AlgoRound round;
     for (int64_t game = games.first; game < games.first + games.count; game++)
@@ -88,8 +88,8 @@ static bool algo_play(void *table, GameRange games, int64_t *tally, G_GNUC_UNUSE
     return true;
 }
 
-static bool algo_narrate(void *table, GameRange games, G_GNUC_UNUSED const char *format, GString *out,
-                         G_GNUC_UNUSED GError **error) {
+static bool algo_narrate(void *table, GameRange games, [[maybe_unused]] const char *format, GString *out,
+                         [[maybe_unused]] GError **error) {
     AlgoMatch *match = table;
     AlgoRound round;
     int rounds = algo_match_rounds(match);
@@ -105,7 +105,7 @@ static bool algo_narrate(void *table, GameRange games, G_GNUC_UNUSED const char 
 
 static const Command commands[] = {
     {"solve", "PUZZLE", "find the face-down cards of a puzzle, with exact odds", false, algo_solve_command},
-    {0},
+    {},
 };
 
 const GameType algo_game = {

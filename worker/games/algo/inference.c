@@ -126,7 +126,7 @@ static void open_row(OpenRow *row, const AlgoRows *rows, AlgoSlots slots, const 
 
 // `rows` must be propagated, which leaves fixed slots with nothing more to say about open ones.
 static bool build_lattice(Lattice *lattice, const AlgoRows *rows, AlgoSlots open, AlgoCards free_cards) {
-    uint8_t rank_of_card[ALGO_MAX_CARDS] = {0};
+    uint8_t rank_of_card[ALGO_MAX_CARDS] = {};
     int ranks = 0;
     for (; free_cards; free_cards &= free_cards - 1) {
         lattice->card_of_rank[ranks] = (uint8_t)algo_lowest(free_cards);
@@ -172,7 +172,7 @@ static size_t count_forward(const Lattice *lattice, const AlgoCounter *counter) 
     memset(counter->before, 0, lattice->fills * width * sizeof *counter->before);
     memset(counter->reached, 0, lattice->fills * sizeof *counter->reached);
     counter->before[0] = counter->reached[0] = 1;
-    counter->fills[0] = (AlgoFill){0};
+    counter->fills[0] = (AlgoFill){};
     size_t count = 1;
     for (AlgoFill *fill = counter->fills; fill < counter->fills + count; fill++) {
         fill->window = viable_window(lattice, fill, counter->reached[fill->index]);

@@ -25,7 +25,7 @@ static void draw_order(const AlgoMatch *match, Rng rng, int order[ALGO_MAX_SEATS
 }
 
 void algo_match_seat(AlgoMatch *match, uint64_t key, int64_t game, int round) {
-    int order[ALGO_MAX_SEATS] = {0};
+    int order[ALGO_MAX_SEATS] = {};
     draw_order(match, rng_for_game(key, game, STREAM_SEATS), order);
     AlgoSetup *setup = &match->setup;
     *setup = (AlgoSetup){.rules = &match->rules,

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // Counts and bits are scaled to weigh about as much as a probability.
-static const double target_scale = 0.1;
+constexpr double target_scale = 0.1;
 
 // The options that share the best score so far.
 typedef struct {

@@ -66,7 +66,7 @@ static bool add_row(AlgoPuzzle *puzzle, char *line, GError **error) {
 }
 
 bool algo_puzzle_parse(const char *text, size_t size, const char *path, AlgoPuzzle *puzzle, GError **error) {
-    *puzzle = (AlgoPuzzle){0};
+    *puzzle = (AlgoPuzzle){};
     if (size > LARGEST_FILE)
         return fail_input(error, "%s is over the limit of 1 MiB for a puzzle", path);
     g_auto(GStrv) lines = input_lines(text, size, path, error);
@@ -139,9 +139,9 @@ static void append_json(GString *out, const AlgoOdds *odds, AlgoSlots slots, Alg
     g_string_append(out, "]}\n");
 }
 
-bool algo_solve_command(G_GNUC_UNUSED Host *host, const char *const *arguments, GError **error) {
+bool algo_solve_command([[maybe_unused]] Host *host, const char *const *arguments, GError **error) {
     gboolean json = FALSE;
-    const GOptionEntry options[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL}, {0}};
+    const GOptionEntry options[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL}, {}};
     g_auto(GStrv) paths =
         command_parse(arguments,
                       "algo solve PUZZLE\n"

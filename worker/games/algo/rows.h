@@ -3,7 +3,6 @@
 // A card is 2 * number + (1 if white), so a row in play order is a row in ascending order.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

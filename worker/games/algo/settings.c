@@ -26,10 +26,8 @@ static const char *const seating_names[] = {"shuffled", "rotated", "fixed", NULL
 static const char tuned_name[] = "tuned";
 
 #define EXTRA(seat)                                                                                          \
-    {                                                                                                        \
-        "extra_" #seat, FIELD_INT, offsetof(AlgoRuleSettings, extra[(seat)-1]),                              \
-            "Cards dealt to seat " #seat " on top of `deal`.", .high = ALGO_MAX_NUMBERS                      \
-    }
+    {"extra_" #seat, FIELD_INT, offsetof(AlgoRuleSettings, extra[(seat) - 1]),                               \
+     "Cards dealt to seat " #seat " on top of `deal`.", .high = ALGO_MAX_NUMBERS}
 
 const Field algo_rule_fields[] = {
     {FIELD(AlgoRuleSettings, numbers, FIELD_INT, "Cards of each colour, numbered from 0."), .low = 2,
@@ -45,7 +43,7 @@ const Field algo_rule_fields[] = {
     EXTRA(2),
     EXTRA(3),
     EXTRA(4),
-    {0},
+    {},
 };
 
 #define INFERENCE_FIELDS(Struct)                                                                             \
@@ -57,7 +55,7 @@ const Field algo_rule_fields[] = {
     }
 
 #define WEIGHT(name, weight, least, most, help_text)                                                         \
-    { name, FIELD_REAL, offsetof(AlgoPlayer, weights[weight]), help_text, .low = (least), .high = (most) }
+    {name, FIELD_REAL, offsetof(AlgoPlayer, weights[weight]), help_text, .low = (least), .high = (most)}
 
 static const Field styled_player_fields[] = {
     {FIELD(PlayerSettings, style, FIELD_CHOICE, "The built-in player whose weights are the defaults."),
@@ -79,7 +77,7 @@ static const Field styled_player_fields[] = {
     WEIGHT("again_caution", ALGO_AGAIN_CAUTION, -1, 1, "Added to it, divided by the own face-down cards."),
     WEIGHT("bluff", ALGO_BLUFF, 0, 1, "The probability of opening a turn by calling an own card."),
     INFERENCE_FIELDS(AlgoPlayer),
-    {0},
+    {},
 };
 
 const Field *const algo_player_fields = &styled_player_fields[1];
@@ -92,7 +90,7 @@ static const Field table_fields[] = {
      .high = ALGO_MAX_NUMBERS},
     {FIELD(TableSettings, attacks, FIELD_INT, "Overrides the rule at this table."), .low = 1,
      .high = ALGO_MAX_CARDS},
-    {0},
+    {},
 };
 
 const Field algo_game_fields[] = {
@@ -102,7 +100,7 @@ const Field algo_game_fields[] = {
     {FIELD(Settings, tables, FIELD_MAP, "The scenarios by name: who plays whom."), .fields = table_fields,
      .required = true},
     INFERENCE_FIELDS(Settings),
-    {0},
+    {},
 };
 
 int algo_pool_find(const AlgoPool *pool, int player) {
@@ -167,7 +165,7 @@ static bool read_place(const AlgoGame *game, const Json *json, AlgoPool *place, 
 }
 
 static bool read_lineup(AlgoGame *game, const Json *json, GError **error) {
-    TableSettings table = {0};
+    TableSettings table = {};
     if (!fields_read(json, table_fields, &table, error))
         return false;
     int seats = table.players->count;

@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-static const double resolution = 1e-4; // of probabilities and bits
+constexpr double resolution = 1e-4; // of probabilities and bits
 
 static double win_rate(const int64_t *tally, int member) {
     return (double)tally[algo_counter(member, ALGO_WINS)] / (double)tally[algo_counter(member, ALGO_SEATED)];
 }
 
-static double lead(G_GNUC_UNUSED const void *game, const int64_t *tally, int rival) {
+static double lead([[maybe_unused]] const void *game, const int64_t *tally, int rival) {
     return win_rate(tally, 0) - win_rate(tally, rival);
 }
 
@@ -46,7 +46,7 @@ void algo_declare_metrics(Spec *spec, const AlgoGame *game, const AlgoLineup *li
 }
 
 void algo_count_round(const AlgoMatch *match, const AlgoRound *round, int64_t *tally) {
-    int64_t *of_seat[ALGO_MAX_SEATS] = {0};
+    int64_t *of_seat[ALGO_MAX_SEATS] = {};
     for (int seat = 0; seat < match->rules.seats; seat++) {
         of_seat[seat] = &tally[algo_counter(algo_pool_find(&match->lineup->cast, match->seated[seat]), 0)];
         of_seat[seat][ALGO_SEATED]++;

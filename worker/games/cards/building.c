@@ -17,7 +17,7 @@ const Field build_fields[] = {
     {FIELD(BuildKeys, copies, FIELD_INT, "The most copies of a card."), .low = 1, .high = DECK_LIMIT},
     {FIELD(BuildKeys, pool, FIELD_LIST, "Patterns for the cards to choose from; all unless given.")},
     {FIELD(BuildKeys, exclude, FIELD_LIST, "Patterns for cards to leave out.")},
-    {0},
+    {},
 };
 
 bool name_matches(const Json *patterns, const char *name) {

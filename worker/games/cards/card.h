@@ -4,7 +4,6 @@
 // enemy minions, the own hero, seven own minions. A Group has one bit for each.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef uint32_t Group;

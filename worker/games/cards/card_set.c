@@ -159,7 +159,7 @@ bool card_set_read_pairs(CardSet *set, const Json *list, GError **error) {
     if (list)
         g_array_set_size(set->pairs, 0);
     JSON_EACH (item, list) {
-        int pair[2] = {0};
+        int pair[2] = {};
         int *deck = pair;
         if (item->type != JSON_ARRAY || item->count != 2)
             return json_fail(item, error, "expected a list of two decks' names");

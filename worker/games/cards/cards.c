@@ -52,7 +52,7 @@ typedef struct {
     Record record;
 } Parlour;
 
-static void *cards_start(const void *game, int worker G_GNUC_UNUSED, GError **error G_GNUC_UNUSED) {
+static void *cards_start(const void *game, [[maybe_unused]] int worker, [[maybe_unused]] GError **error) {
     Parlour *parlour = g_new0(Parlour, 1);
     parlour->game = game;
     parlour->assembly = assembly_new(game);
@@ -73,7 +73,7 @@ static const char *cards_prepare(void *table, const double *values, int scenario
     return fault;
 }
 
-static bool cards_play(void *table, GameRange games, int64_t *tally, GError **error G_GNUC_UNUSED) {
+static bool cards_play(void *table, GameRange games, int64_t *tally, [[maybe_unused]] GError **error) {
     Parlour *parlour = table;
     const Match *match = &parlour->assembly->match;
     PlayGame *play = engine_for(match);
@@ -85,8 +85,8 @@ static bool cards_play(void *table, GameRange games, int64_t *tally, GError **er
     return true;
 }
 
-static bool cards_narrate(void *table, GameRange games, const char *format G_GNUC_UNUSED, GString *out,
-                          GError **error G_GNUC_UNUSED) {
+static bool cards_narrate(void *table, GameRange games, [[maybe_unused]] const char *format, GString *out,
+                          [[maybe_unused]] GError **error) {
     Parlour *parlour = table;
     Dice dice = dice_for(games.key, games.first);
     narrate_game(parlour->game, parlour->counting.pairing, &parlour->assembly->match, &dice, out);

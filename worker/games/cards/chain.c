@@ -152,8 +152,8 @@ static bool link_export(const Link *link, Chain *chain, const char *kind, GError
 
 static void note_decks(const Link *link, Chain *chain) {
     const CardGame *game = link->game.state;
-    double wins[SET_DECK_LIMIT] = {0};
-    double games[SET_DECK_LIMIT] = {0};
+    double wins[SET_DECK_LIMIT] = {};
+    double games[SET_DECK_LIMIT] = {};
     int scenario = 0;
     JSON_EACH (played, json_get(json_get(link->result, "best"), "scenarios")) {
         const Pairing *pairing = pairing_at(game, scenario++);
@@ -173,7 +173,7 @@ static void note_decks(const Link *link, Chain *chain) {
 }
 
 static bool balance(Chain *chain, GError **error) {
-    g_auto(Link) link = {0};
+    g_auto(Link) link = {};
     if (!link_open(&link, chain, 0, error) || !link_run(&link, chain, error))
         return false;
     note_decks(&link, chain);
@@ -185,7 +185,7 @@ static bool balance(Chain *chain, GError **error) {
 
 // Sets `*broken` if the new deck surely wins more than half its games by the margin, and is not the old one.
 static bool challenge(Chain *chain, int round, bool *broken, GError **error) {
-    g_auto(Link) link = {0};
+    g_auto(Link) link = {};
     if (!link_open(&link, chain, round, error) || !link_run(&link, chain, error))
         return false;
     const CardGame *game = link.game.state;
@@ -211,8 +211,8 @@ static bool check_chain(Chain *chain, GError **error) {
     g_autoptr(GDir) folder = g_dir_open(options->folder, 0, NULL);
     if (folder ? g_dir_read_name(folder) != NULL : g_file_test(options->folder, G_FILE_TEST_EXISTS))
         return fail_input(error, "%s is in use; name a new or empty folder", options->folder);
-    g_auto(Link) balancing = {0};
-    g_auto(Link) building = {0};
+    g_auto(Link) balancing = {};
+    g_auto(Link) building = {};
     if (!link_open(&balancing, chain, 0, error))
         return false;
     const CardGame *game = balancing.game.state;
@@ -248,7 +248,7 @@ static bool command_chain(Host *host, const char *const *arguments, GError **err
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.sets, "Override the config", "PATH=VALUE"},
         {"build-set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.build_sets,
          "The same, for the building runs alone", "PATH=VALUE"},
-        {0},
+        {},
     };
     g_auto(GStrv) configs =
         command_parse(arguments,
@@ -270,5 +270,5 @@ static bool command_chain(Host *host, const char *const *arguments, GError **err
 
 const Command card_commands[] = {
     {"chain", "CONFIG -o DIR", "balance cards and build decks against them, in turn", true, command_chain},
-    {0},
+    {},
 };

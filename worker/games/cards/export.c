@@ -59,8 +59,8 @@ static void write_weights(const CardGame *game, const double *values, GString *o
     g_string_append(out, "\n}\n");
 }
 
-bool export_cards(const void *state, const Spec *spec G_GNUC_UNUSED, const Measured *individuals,
-                  int count G_GNUC_UNUSED, GPtrArray *outputs, GError **error G_GNUC_UNUSED) {
+bool export_cards(const void *state, [[maybe_unused]] const Spec *spec, const Measured *individuals,
+                  [[maybe_unused]] int count, GPtrArray *outputs, [[maybe_unused]] GError **error) {
     const CardGame *game = state;
     const CardSet *set = game->set;
     const double *values = individuals[0].values;

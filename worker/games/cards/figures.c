@@ -84,8 +84,8 @@ static int64_t pool_lengths(const Spec *spec, const Measured *measured, int64_t 
 }
 
 static void draw_lengths(const Exhibit *exhibit, GPtrArray *figures) {
-    int64_t lengths[2][LENGTH_BINS] = {0};
-    int64_t games[2] = {0};
+    int64_t lengths[2][LENGTH_BINS] = {};
+    int64_t games[2] = {};
     const Thresholds *thresholds = &exhibit->game->thresholds;
     g_autofree char *caption =
         g_strdup_printf("The share of games, in per cent, that end on each turn. Up to %d "
@@ -257,7 +257,7 @@ static int length_quantile(const int64_t *lengths, int64_t games, double quantil
 void advise_thresholds(const void *state, const Spec *spec, const Measured *baseline, GString *out) {
     const CardGame *game = state;
     const Thresholds *now = &game->thresholds;
-    int64_t lengths[LENGTH_BINS] = {0};
+    int64_t lengths[LENGTH_BINS] = {};
     int64_t games = pool_lengths(spec, baseline, lengths);
     g_string_append(out, game->set->notes->str);
     if (!games)

@@ -129,7 +129,8 @@ typedef struct {
     int32_t aura_gain; // the most that one aura adds to one minion's worth
     int deck_size;
     uint8_t deck[DECK_LIMIT];
-    int32_t rewards[MATCH_CARD_LIMIT]; // by card, the most that its mild triggers gain when each goes off once
+    int32_t
+        rewards[MATCH_CARD_LIMIT]; // by card, the most that its mild triggers gain when each goes off once
     Promise promises[MATCH_CARD_LIMIT][DANGER_LEVELS];
 } Seat;
 

@@ -80,7 +80,7 @@ static void tell_changes(const Narrator *narrator, const Board *before, const Bo
 static void tell_new_cards(const Narrator *narrator, const Board *before, const Board *after,
                            const Action *action) {
     for (int seat = 0; seat < 2; seat++) {
-        int gained[MATCH_CARD_LIMIT] = {0};
+        int gained[MATCH_CARD_LIMIT] = {};
         const Hand *then = &before->hands[seat == before->mover];
         const Hand *now = &after->hands[seat == after->mover];
         for (int slot = POWER_SLOT + 1; slot < SLOT_COUNT; slot++) {

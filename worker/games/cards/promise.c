@@ -55,7 +55,8 @@ static void add_damage(Estimate *estimate, const Effect *effect, int damage) {
     Group lanes = effect->target.lanes;
     bool chosen = effect->target.scope == SCOPE_IT;
     bool one_victim = effect->random == 1 && effect->times == 1 && effect->verb != VERB_SCATTER;
-    add_event(promise, LISTENS_WIDELY, one_victim || (chosen && effect->times == 1 && effect->verb != VERB_SCATTER));
+    add_event(promise, LISTENS_WIDELY,
+              one_victim || (chosen && effect->times == 1 && effect->verb != VERB_SCATTER));
     promise->blind_lanes |= chosen ? 0 : lanes;
     if (estimate->card->type == CARD_SPELL)
         promise->hits = (uint8_t)MIN(promise->hits + effect->times, REPEAT_LIMIT);
@@ -68,7 +69,8 @@ static void add_damage(Estimate *estimate, const Effect *effect, int damage) {
     }
 }
 
-// Adds a gain that each friendly minion among the effect's targets makes, those that the card brings included.
+// Adds a gain that each friendly minion among the effect's targets makes, those that the card brings
+// included.
 static void add_for_friends(Estimate *estimate, const Effect *effect, int64_t gain) {
     Promise *promise = &estimate->promise;
     Scope scope = effect->target.scope;
@@ -97,7 +99,8 @@ static void add_life(Estimate *estimate, const Effect *effect, bool scored) {
 static void add_healing(Estimate *estimate, const Effect *effect) {
     Promise *promise = &estimate->promise;
     bool mends = effect->target.lanes & OWN_MINIONS;
-    add_event(promise, 1 << EVENT_HEALED, effect->times == 1 && (is_single(effect) || !(effect->target.lanes & MINIONS)));
+    add_event(promise, 1 << EVENT_HEALED,
+              effect->times == 1 && (is_single(effect) || !(effect->target.lanes & MINIONS)));
     add_life(estimate, effect, !mends);
     if (mends) {
         promise->mend = (int16_t)MIN(promise->mend + effect->amount.number * effect->times, DEADLY);
@@ -148,14 +151,16 @@ static void add_change(Estimate *estimate, const Effect *effect) {
         estimate->open |= (token->listens & 1 << EVENT_AURA) != 0;
         promise->replaces = true;
         promise->bodies = (uint8_t)MIN(promise->bodies + 1, SIDE_LANES);
-        add_gain(estimate, &promise->leaves, worth - keyword_worth(estimate, token->card.traits & TRAIT_TAUNT));
+        add_gain(estimate, &promise->leaves,
+                 worth - keyword_worth(estimate, token->card.traits & TRAIT_TAUNT));
         add_for_friends(estimate, effect, worth);
     } else if (effect->verb == VERB_RETURN) {
         promise->replaces = true;
         add_for_friends(estimate, effect, card_worth(estimate));
     } else {
         int amount = effect->amount.number;
-        add_for_friends(estimate, effect, stats_worth(estimate, amount, effect->verb == VERB_SET_HEALTH ? amount : 0));
+        add_for_friends(estimate, effect,
+                        stats_worth(estimate, amount, effect->verb == VERB_SET_HEALTH ? amount : 0));
     }
 }
 
@@ -190,7 +195,8 @@ static void add_effect(Estimate *estimate, const Effect *effect) {
         break;
     case VERB_RECEIVE:
     case VERB_DISCOVER:
-        add_gain(estimate, &promise->fixed, card_worth(estimate) * MAX(effect->card_count, 1) * effect->times);
+        add_gain(estimate, &promise->fixed,
+                 card_worth(estimate) * MAX(effect->card_count, 1) * effect->times);
         break;
     case VERB_SUMMON:
         add_summons(estimate, effect);
@@ -224,7 +230,8 @@ static Promise find_promise(Estimate estimate, const Habits *habits) {
     Promise *promise = &estimate.promise;
     promise->events = card->type == CARD_SPELL ? 1 << EVENT_CASTS : 0;
     if (card->type != CARD_POWER)
-        promise->fixed = -estimate.weights[WEIGHT_CARD] - (card->removal ? estimate.weights[WEIGHT_REMOVAL] : 0);
+        promise->fixed =
+            -estimate.weights[WEIGHT_CARD] - (card->removal ? estimate.weights[WEIGHT_REMOVAL] : 0);
     if (card->type == CARD_MINION) {
         add_gain(&estimate, &promise->fixed, body_worth(&estimate, card));
         promise->bodies = 1;
@@ -260,8 +267,9 @@ static int64_t trigger_reward(const Estimate *estimate) {
         const Effect *effect = &estimate->card->effects[i];
         int amount = effect->amount.number;
         if (effect->event > EVENT_TURN_ENDS && is_mild(effect))
-            gain += effect->times * (effect->verb == VERB_DRAW ? card_worth(estimate) * amount
-                                                               : stats_worth(estimate, amount, effect->second.number));
+            gain += effect->times * (effect->verb == VERB_DRAW
+                                         ? card_worth(estimate) * amount
+                                         : stats_worth(estimate, amount, effect->second.number));
     }
     return gain;
 }

@@ -36,7 +36,7 @@ static const Field rule_fields[] = {
      .high = COST_LIMIT},
     {FIELD(RuleKeys, coin, FIELD_ANY,
            "The second player's extra card: true for one that gives 1 mana, or a name.")},
-    {0},
+    {},
 };
 
 static const Field threshold_fields[] = {
@@ -47,7 +47,7 @@ static const Field threshold_fields[] = {
     {FIELD(Thresholds, undrawn_turn, FIELD_INT,
            "In a card's gap, the turn that counts if it is never drawn."),
      .high = TURN_LIMIT},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -60,7 +60,7 @@ static const Field metastone_fields[] = {
            "Patterns for the cards that the value player likes to hold.")},
     {FIELD(MetastoneKeys, blind_battlecries, FIELD_BOOL,
            "As in MetaStone, the value player does not see what a battlecry kills.")},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -96,7 +96,7 @@ const Field card_game_fields[] = {
     {FIELD(Settings, thresholds, FIELD_OBJECT, "The turns that some metrics go by."),
      .fields = threshold_fields},
     {FIELD(Settings, metastone, FIELD_OBJECT, "How MetaStone's files are read."), .fields = metastone_fields},
-    {0},
+    {},
 };
 
 static bool read_metastone_folders(CardGame *game, const Settings *settings, const GPtrArray *cards,
@@ -165,7 +165,7 @@ static bool read_rules(CardGame *game, const Json *json, const RuleKeys *keys, G
 }
 
 static bool read_deck_weights(const Json *json, double *weights, GError **error) {
-    Field fields[WEIGHT_COUNT + 1] = {0};
+    Field fields[WEIGHT_COUNT + 1] = {};
     for (int i = 0; i < WEIGHT_COUNT; i++)
         fields[i] = (Field){weight_names[i], FIELD_REAL, i * sizeof(double), .high = weight_limit(i)};
     return fields_read(json, fields, weights, error);

@@ -30,12 +30,12 @@ double card_gap(const int64_t *tally, int counter, int seat) {
            (double)tally[counter + CARD_TURN_WON] / (double)won;
 }
 
-static double gap_metric(const void *game G_GNUC_UNUSED, const int64_t *tally, int counter_and_seat) {
+static double gap_metric([[maybe_unused]] const void *game, const int64_t *tally, int counter_and_seat) {
     return card_gap(tally, counter_and_seat / 2, counter_and_seat % 2);
 }
 
-static double cost_variance(const void *game G_GNUC_UNUSED, const int64_t *tally,
-                            int argument G_GNUC_UNUSED) {
+static double cost_variance([[maybe_unused]] const void *game, const int64_t *tally,
+                            [[maybe_unused]] int argument) {
     double cards = (double)tally[COUNTER_DECK_CARDS];
     double mean = (double)tally[COUNTER_DECK_COSTS] / cards;
     return (double)tally[COUNTER_DECK_SQUARES] / cards - mean * mean;

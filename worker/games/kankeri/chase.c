@@ -33,7 +33,7 @@ static void forget(const KankeriWorld *world, KankeriFrame *frame, unsigned in_s
     for (int i = 0; i < world->level.map.player_count; i++) {
         memories[i] = in_sight >> i & 1 ? world->level.memory : memories[i] - 1;
         if (memories[i] <= 0)
-            frame->spotted &= (uint8_t) ~(1U << i);
+            frame->spotted &= (uint8_t)~(1U << i);
     }
 }
 
@@ -121,7 +121,7 @@ void kankeri_chase(const KankeriWorld *world, const KankeriOni *oni, Rng *oni_rn
     for (int i = 0; i < world->level.map.player_count; i++)
         walks[i] = (Rng){rng_next(player_rng)};
     KankeriEnd end = KANKERI_TIME_OUT;
-    int memories[KANKERI_MAX_PLAYERS] = {0};
+    int memories[KANKERI_MAX_PLAYERS] = {};
     int steps = 0;
     int steps_away = 0;
     while (end == KANKERI_TIME_OUT && steps < world->level.max_steps) {

@@ -7,7 +7,7 @@ enum { START_CAN = 0, START_ONI = 2, START_PLAYERS = 4 };
 
 enum { MOST_TRIES = 50 };
 
-static const double most_obstacles = 0.35; // of the cells in a sampled map; more would seldom leave a way
+constexpr double most_obstacles = 0.35; // of the cells in a sampled map; more would seldom leave a way
 
 static void declare_start(Spec *spec, const char *name, KankeriPoint at, KankeriPoint low, KankeriPoint high,
                           bool locked) {

@@ -13,8 +13,8 @@ static void *kankeri_open(const Json *settings, Inputs *inputs, Spec *spec, GErr
     return g_memdup2(&game, sizeof game);
 }
 
-static bool kankeri_export(const void *data, G_GNUC_UNUSED const Spec *spec, const Measured *individuals,
-                           G_GNUC_UNUSED int count, GPtrArray *outputs, GError **error) {
+static bool kankeri_export(const void *data, [[maybe_unused]] const Spec *spec, const Measured *individuals,
+                           [[maybe_unused]] int count, GPtrArray *outputs, GError **error) {
     const KankeriGame *game = data;
     const double *values = individuals[0].values;
     KankeriLevel level;
@@ -41,7 +41,7 @@ static void kankeri_advise(const void *data, const Spec *spec, const Measured *b
     }
 }
 
-static void *kankeri_start(const void *game, G_GNUC_UNUSED int worker, G_GNUC_UNUSED GError **error) {
+static void *kankeri_start(const void *game, [[maybe_unused]] int worker, [[maybe_unused]] GError **error) {
     KankeriTrial *trial = g_new0(KankeriTrial, 1);
     trial->game = game;
     kankeri_learner_init(&trial->learner);
@@ -59,14 +59,14 @@ static const char *kankeri_prepare(void *table, const double *values, int scenar
     return kankeri_trial_prepare(table, values, scenario);
 }
 
-static bool kankeri_play(void *table, GameRange games, int64_t *tally, G_GNUC_UNUSED GError **error) {
+static bool kankeri_play(void *table, GameRange games, int64_t *tally, [[maybe_unused]] GError **error) {
     for (int64_t index = games.first; index < games.first + games.count; index++)
         kankeri_trial_run(table, games.key, index, tally);
     return true;
 }
 
-static bool kankeri_narrate(void *table, GameRange games, G_GNUC_UNUSED const char *format, GString *out,
-                            G_GNUC_UNUSED GError **error) {
+static bool kankeri_narrate(void *table, GameRange games, [[maybe_unused]] const char *format, GString *out,
+                            [[maybe_unused]] GError **error) {
     kankeri_narrate_trial(table, games.key, games.first, out);
     return true;
 }

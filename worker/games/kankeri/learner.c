@@ -26,7 +26,7 @@ struct KankeriSituation {
 void kankeri_learner_init(KankeriLearner *learner) {
     // Pages are touched only as the learner grows.
     *learner = (KankeriLearner){.situations = g_new(KankeriSituation, KANKERI_MAX_SITUATIONS),
-                                .index = g_new(uint32_t, (size_t)INDEX_SLACK * KANKERI_MAX_SITUATIONS)};
+                                .index = g_new(uint32_t, (size_t)INDEX_SLACK *KANKERI_MAX_SITUATIONS)};
 }
 
 void kankeri_learner_clear(KankeriLearner *learner) {

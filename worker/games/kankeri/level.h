@@ -1,7 +1,6 @@
 // A kan-keri level: the map and the rules that it is played by.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 

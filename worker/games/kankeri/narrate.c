@@ -54,7 +54,7 @@ static void tell_step(const KankeriTrial *trial, int step, GString *out) {
 void kankeri_narrate_trial(KankeriTrial *trial, uint64_t key, int64_t index, GString *out) {
     static const char *const endings[] = {"Everyone is caught: the oni wins.",
                                           "The can is kicked: the oni loses.", "Time is up: the oni loses."};
-    int64_t tally[KANKERI_FIRST_CHECKPOINT + KANKERI_MAX_CHECKPOINTS * KANKERI_CHECKPOINT_COUNTERS] = {0};
+    int64_t tally[KANKERI_FIRST_CHECKPOINT + KANKERI_MAX_CHECKPOINTS * KANKERI_CHECKPOINT_COUNTERS] = {};
     kankeri_trial_run(trial, key, index, tally);
     if (trial->oni.kind == KANKERI_ONI_LEARNER)
         tell_training(trial->game, tally, out);

@@ -16,7 +16,7 @@ static const char *const credit_names[] = {"once", "every", NULL};
 static const char *const tune_names[] = {"both", "learner", "level", NULL};
 
 #define HABIT(name, help_text)                                                                               \
-    { #name, FIELD_INT, offsetof(KankeriLevel, habits.name), help_text, .low = 1, .high = 100 }
+    {#name, FIELD_INT, offsetof(KankeriLevel, habits.name), help_text, .low = 1, .high = 100}
 
 const Field kankeri_rule_fields[] = {
     {FIELD(KankeriLevel, view_reach, FIELD_INT, "Cells that the oni sees to either side of straight ahead."),
@@ -37,14 +37,12 @@ const Field kankeri_rule_fields[] = {
      .high = KANKERI_MAX_STEPS},
     {FIELD(KankeriLevel, max_steps, FIELD_INT, "Steps after which the oni has lost."), .low = 1,
      .high = KANKERI_MAX_STEPS},
-    {0},
+    {},
 };
 
 #define SENSE(letter, module, name, help_text)                                                               \
-    {                                                                                                        \
-        letter "_" #name, FIELD_BOOL, offsetof(KankeriLearning, senses[module].name),                        \
-            "Module " letter " sees " help_text                                                              \
-    }
+    {letter "_" #name, FIELD_BOOL, offsetof(KankeriLearning, senses[module].name),                           \
+     "Module " letter " sees " help_text}
 #define SENSES(letter, module)                                                                               \
     SENSE(letter, module, distance, "the distance from the can."),                                           \
         SENSE(letter, module, players, "how many players are left."),                                        \
@@ -68,7 +66,7 @@ const Field kankeri_learner_fields[] = {
     SENSES("a", 0),
     SENSES("b", 1),
     SENSES("c", 2),
-    {0},
+    {},
 };
 
 const Field kankeri_game_fields[] = {
@@ -81,7 +79,7 @@ const Field kankeri_game_fields[] = {
     {FIELD(Settings, training, FIELD_INT, "Games in one training."), .low = 1, .high = KANKERI_MAX_TRAINING},
     {FIELD(Settings, tests, FIELD_INT, "Games in one test."), .low = 1, .high = KANKERI_MAX_TESTS},
     {FIELD(Settings, curve, FIELD_BOOL, "Test after 10, 20, 50, ... games too, not only before and after.")},
-    {0},
+    {},
 };
 
 static void plan_checkpoints(KankeriGame *game, const Settings *settings) {

@@ -29,7 +29,7 @@ static double area(const void *data, const int64_t *tally, int last) {
 }
 
 // The standard deviation of the final win rate over trainings.
-static double spread(const void *data, const int64_t *tally, G_GNUC_UNUSED int last) {
+static double spread(const void *data, const int64_t *tally, [[maybe_unused]] int last) {
     const KankeriGame *game = data;
     double trainings = (double)tally[TALLY_GAMES];
     double wins = (double)tally[KANKERI_WINS];
@@ -37,7 +37,7 @@ static double spread(const void *data, const int64_t *tally, G_GNUC_UNUSED int l
     return sqrt(fmax(squares, 0) / fmax(trainings - 1, 1)) / game->tests;
 }
 
-static double entries(G_GNUC_UNUSED const void *game, const int64_t *tally, int last) {
+static double entries([[maybe_unused]] const void *game, const int64_t *tally, int last) {
     double sum = 0;
     for (int module = 0; module < KANKERI_MODULES; module++)
         sum += (double)tally[kankeri_checkpoint_counter(last, module)];
@@ -176,7 +176,7 @@ static void run_training(KankeriTrial *trial, uint64_t key, int64_t index, int64
 }
 
 void kankeri_trial_run(KankeriTrial *trial, uint64_t key, int64_t index, int64_t *tally) {
-    int64_t last_test[KANKERI_PLAYED] = {0};
+    int64_t last_test[KANKERI_PLAYED] = {};
     if (trial->oni.kind == KANKERI_ONI_LEARNER) {
         run_training(trial, key, index, last_test, tally);
     } else {

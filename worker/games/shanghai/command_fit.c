@@ -130,7 +130,7 @@ static void add_models(GPtrArray *outputs, const char *group, const Fit *fit) {
     add_model(outputs, group, "forgetting", fit->forgetting, NULL, fit->totals.synthetic);
     if (!fit->forest)
         return;
-    add_model(outputs, group, "forest", (Constants){0}, fit->forest, fit->totals.synthetic);
+    add_model(outputs, group, "forest", (Constants){}, fit->forest, fit->totals.synthetic);
     add_model(outputs, group, "together", fit->together, fit->forest, fit->totals.synthetic);
 }
 
@@ -157,7 +157,7 @@ static bool check_request(const GPtrArray *games, const FitSettings *settings, G
            fail_input(error, "no survey in the logs asks about a half kind, so there is nothing to fit");
 }
 
-bool shanghai_fit_command(G_GNUC_UNUSED Host *host, const char *const *arguments, GError **error) {
+bool shanghai_fit_command([[maybe_unused]] Host *host, const char *const *arguments, GError **error) {
     g_autofree char *folder = NULL;
     g_autofree char *player = NULL;
     gboolean json = FALSE;
@@ -192,7 +192,7 @@ bool shanghai_fit_command(G_GNUC_UNUSED Host *host, const char *const *arguments
          "The greatest hit rate of a poor game (0.3)", "X"},
         {"worst-game", 0, 0, G_OPTION_ARG_DOUBLE, &bounds.worst_game,
          "The least hit rate of a poor game (0.1)", "X"},
-        {0}};
+        {}};
     g_auto(GStrv) paths = command_parse(arguments,
                                         "shanghai fit LOG...\nFits the forgetting model, the \"does not "
                                         "memorise\" forest, and both together.",
@@ -206,7 +206,7 @@ bool shanghai_fit_command(G_GNUC_UNUSED Host *host, const char *const *arguments
         g_autoptr(GPtrArray) members = gather(group, &bounds, games);
         if (members->len == 0)
             continue;
-        g_auto(Fit) fit = {0};
+        g_auto(Fit) fit = {};
         fit_games(&fit, members, &settings);
         if (json)
             append_json(group_names[group], &fit, out);

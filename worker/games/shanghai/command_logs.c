@@ -62,7 +62,7 @@ static void append_chart(const LoggedGame *game, GString *out) {
     layout_set_rules(layout, game->rules);
     g_autofree Solver *solver = solver_new(layout, DEFAULT_MAX_CONFLICTS);
     g_autofree Match *match = g_new(Match, 1);
-    match_start(match, layout, game->deal, &built_in_memories[0], (Rng){0});
+    match_start(match, layout, game->deal, &built_in_memories[0], (Rng){});
     for (int i = 0; i < game->played; i++)
         match_move(match, game->moves[i].move);
     shanghai_tell_outcome(match, solver, g_string_append_c(out, '\n'));
@@ -72,7 +72,7 @@ static void append_chart(const LoggedGame *game, GString *out) {
         g_string_append_printf(out, "Memory load was rated %d of 5.\n", game->load);
 }
 
-bool shanghai_logs_command(G_GNUC_UNUSED Host *host, const char *const *arguments, GError **error) {
+bool shanghai_logs_command([[maybe_unused]] Host *host, const char *const *arguments, GError **error) {
     g_autofree char *player = NULL;
     int chart = G_MININT;
     gboolean json = FALSE;
@@ -80,7 +80,7 @@ bool shanghai_logs_command(G_GNUC_UNUSED Host *host, const char *const *argument
         {"player", 0, 0, G_OPTION_ARG_FILENAME, &player, "Only this player's games", "NAME"},
         {"chart", 0, 0, G_OPTION_ARG_INT, &chart, "Draw the Nth game, kind by move", "N"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the rates as JSON", NULL},
-        {0}};
+        {}};
     g_auto(GStrv) paths = command_parse(
         arguments,
         "shanghai logs LOG...\nPrints each player's clear rate and hit rate, or the chart of one game.",

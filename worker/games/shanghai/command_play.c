@@ -165,8 +165,8 @@ static bool open_log(Sitting *sitting, GError **error) {
                       sitting->log_path);
 }
 
-bool shanghai_play_command(G_GNUC_UNUSED Host *host, const char *const *arguments, GError **error) {
-    g_auto(PuzzleOptions) what = {0};
+bool shanghai_play_command([[maybe_unused]] Host *host, const char *const *arguments, GError **error) {
+    g_auto(PuzzleOptions) what = {};
     g_autofree char *log_path = NULL;
     g_autofree char *player = NULL;
     gint64 seed = g_random_int();
@@ -177,13 +177,13 @@ bool shanghai_play_command(G_GNUC_UNUSED Host *host, const char *const *argument
         {"player", 0, 0, G_OPTION_ARG_FILENAME, &player, "The name to log it under (anonymous)", "NAME"},
         {"seed", 0, 0, G_OPTION_ARG_INT64, &seed, "The same seed gives the same deal", "N"},
         {"survey-moves", 0, 0, G_OPTION_ARG_INT, &survey_moves, "Moves between two surveys (5)", "N"},
-        {0}};
+        {}};
     g_auto(GStrv) rest =
         command_parse(arguments,
                       "shanghai play [OPTION...]\nPlays one game in the terminal, with the memory survey. It "
                       "is logged as human if it is typed at a\nterminal, and as synthetic if it is piped in.",
                       options, 0, 0, error);
-    g_auto(Puzzle) puzzle = {0};
+    g_auto(Puzzle) puzzle = {};
     if (!rest || !puzzle_options_load(&what, &puzzle, error))
         return false;
     if (survey_moves < 1)

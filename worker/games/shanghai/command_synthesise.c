@@ -48,8 +48,8 @@ static bool append_games(const Subject *subject, Puzzle *puzzle, int games, GStr
     return true;
 }
 
-bool shanghai_synthesise_command(G_GNUC_UNUSED Host *host, const char *const *arguments, GError **error) {
-    g_auto(PuzzleOptions) what = {0};
+bool shanghai_synthesise_command([[maybe_unused]] Host *host, const char *const *arguments, GError **error) {
+    g_auto(PuzzleOptions) what = {};
     g_autofree char *output = NULL;
     g_autofree char *solver = NULL;
     g_autofree char *memory = NULL;
@@ -66,7 +66,7 @@ bool shanghai_synthesise_command(G_GNUC_UNUSED Host *host, const char *const *ar
          "MEMORY"},
         {"seed", 0, 0, G_OPTION_ARG_INT64, &seed, "The same seed gives the same log (1)", "N"},
         PUZZLE_OPTION_ENTRIES(what),
-        {0}};
+        {}};
     g_auto(GStrv) rest = command_parse(
         arguments, "shanghai synthesise -o FILE [OPTION...]\nWrites the synthetic log of a simulated player.",
         options, 0, 0, error);
@@ -81,8 +81,8 @@ bool shanghai_synthesise_command(G_GNUC_UNUSED Host *host, const char *const *ar
         return fail_input(error, "name the log to write with -o FILE");
     if (games < 1 || games > MOST_GAMES)
         return fail_input(error, "--games must be from 1 to %d", MOST_GAMES);
-    g_auto(Puzzle) puzzle = {0};
-    g_auto(MemoryModel) model = {0};
+    g_auto(Puzzle) puzzle = {};
+    g_auto(MemoryModel) model = {};
     const char *memory_name = memory ? memory : "good";
     if (!puzzle_options_load(&what, &puzzle, error) ||
         !load_memory(memory_name, puzzle.layout->kinds, &model, error))

@@ -74,7 +74,7 @@ bool deal_solvable(const Layout *layout, Solver *solver, int shuffles, Rng *rng,
 }
 
 int deal_miscounted_kind(const Layout *layout, const Kind *deal) {
-    int counts[MAX_KINDS] = {0};
+    int counts[MAX_KINDS] = {};
     for (int tile = 0; tile < layout->tiles; tile++)
         counts[deal[tile]]++;
     for (int kind = 0; kind < layout->kinds; kind++)

@@ -58,7 +58,7 @@ static double impurity(int stored, int count) {
 // Puts a split on `feature` into `best` if it leaves less impurity than `least`.
 static void try_feature(const Bundle *bundles, int count, Bundle all, int feature, int smallest_leaf,
                         Node *best, double *least) {
-    int seen[MOST_VALUE + 1][2] = {{0}};
+    int seen[MOST_VALUE + 1][2] = {{}};
     for (int i = 0; i < count; i++) {
         int *sums = seen[feature_value(bundles[i].input, feature)];
         sums[0] += bundles[i].count;
@@ -84,7 +84,7 @@ static void try_feature(const Bundle *bundles, int count, Bundle all, int featur
 
 // Tries a few features at random, and more if none of those can split the examples.
 static Node choose_node(Training *training, const Bundle *bundles, int count, int depth) {
-    Bundle all = {0};
+    Bundle all = {};
     for (int i = 0; i < count; i++) {
         all.count += bundles[i].count;
         all.stored += bundles[i].stored;
@@ -161,7 +161,7 @@ static int draw_sample(const ForestExample *examples, const int *twins, int coun
 }
 
 Forest *forest_train(const ForestExample *examples, int count, int kinds, ForestShape shape, Rng *rng) {
-    Training training = {forest_new(kinds), shape, rng, {0}};
+    Training training = {forest_new(kinds), shape, rng, {}};
     for (int feature = 0; feature < FOREST_COUNTS + kinds; feature++)
         training.features[feature] = feature;
     g_autofree int *twins = find_twins(examples, count);
@@ -234,11 +234,11 @@ typedef struct {
 static const Field forest_fields[] = {
     {FIELD(ForestFile, kinds, FIELD_INT, "The number of kinds that it was trained for."), .required = true},
     {FIELD(ForestFile, trees, FIELD_LIST, "The trees."), .required = true},
-    {0},
+    {},
 };
 
 Forest *forest_from_json(const Json *json, int kinds, GError **error) {
-    ForestFile file = {0};
+    ForestFile file = {};
     if (!fields_read(json, forest_fields, &file, error))
         return NULL;
     if (file.kinds != kinds) {

@@ -158,14 +158,14 @@ typedef struct {
     int across, down;
 } Block;
 
-static const Block study80[] = {{{0, 0, 0}, 8, 6}, {{2, 2, 1}, 6, 4}, {{4, 4, 2}, 4, 2}, {{0}}};
+static const Block study80[] = {{{0, 0, 0}, 8, 6}, {{2, 2, 1}, 6, 4}, {{4, 4, 2}, 4, 2}, {{}}};
 static const Block turtle[] = {{{2, 0, 0}, 12, 1},  {{6, 2, 0}, 8, 1},
                                {{4, 4, 0}, 10, 1},  {{2, 6, 0}, 12, 2},
                                {{4, 10, 0}, 10, 1}, {{6, 12, 0}, 8, 1},
                                {{2, 14, 0}, 12, 1}, {{0, 7, 0}, 1, 1},
                                {{26, 7, 0}, 2, 1},  {{8, 2, 1}, 6, 6},
                                {{10, 4, 2}, 4, 4},  {{12, 6, 3}, 2, 2},
-                               {{13, 7, 4}, 1, 1},  {{0}}};
+                               {{13, 7, 4}, 1, 1},  {{}}};
 
 Layout *layout_built_in(const char *name) {
     const Block *block = text_same(name, "study80") ? study80 : text_same(name, "turtle") ? turtle : NULL;

@@ -161,7 +161,7 @@ static bool check_choice(const Reading *reading, const char *path, GError **erro
 }
 
 Layout *layout_read(const char *path, const char *text, size_t size, const char *board, GError **error) {
-    g_auto(Lines) lines = {0};
+    g_auto(Lines) lines = {};
     g_autoptr(GPtrArray) boards = g_ptr_array_new_with_free_func(g_free);
     Reading reading = {.wanted = board, .boards = boards};
     if (!lines_open(&lines, path, text, size, error) || !read_any(&reading, &lines, error) ||

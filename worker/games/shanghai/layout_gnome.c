@@ -78,8 +78,8 @@ static void start_element(GMarkupParseContext *context, const char *element, con
     }
 }
 
-static void end_element(G_GNUC_UNUSED GMarkupParseContext *context, const char *element, void *data,
-                        G_GNUC_UNUSED GError **error) {
+static void end_element([[maybe_unused]] GMarkupParseContext *context, const char *element, void *data,
+                        [[maybe_unused]] GError **error) {
     MapReader *reader = data;
     if (text_same(element, "layer"))
         reader->level = 0;

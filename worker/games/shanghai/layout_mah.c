@@ -51,7 +51,7 @@ static bool read_board(Reading *reading, const Json *board, GError **error) {
     if (!map || map->type != JSON_ARRAY)
         return json_fail(board, error, "expected a board with a list named \"map\"");
     JSON_EACH (level, map) {
-        Position position = {0};
+        Position position = {};
         const Json *rows = read_pair(level, "[z, rows]", &position.z, error);
         if (!rows || !json_expect(rows, JSON_ARRAY, error))
             return false;

@@ -101,11 +101,11 @@ static bool read_header(LogReader *reader, const Json *json, const Record *recor
                        .deal = g_memdup2(reader->puzzle.deal, (gsize)layout->tiles * sizeof(Kind)),
                        .moves = g_new(LoggedMove, layout->tiles / 2)};
     g_ptr_array_add(reader->games, reader->game = g_memdup2(&game, sizeof game));
-    match_start(&reader->match, layout, reader->puzzle.deal, &built_in_memories[0], (Rng){0});
+    match_start(&reader->match, layout, reader->puzzle.deal, &built_in_memories[0], (Rng){});
     return true;
 }
 
-static bool read_move(LogReader *reader, G_GNUC_UNUSED const Json *json, const Record *record,
+static bool read_move(LogReader *reader, [[maybe_unused]] const Json *json, const Record *record,
                       GError **error) {
     LoggedGame *game = reader->game;
     int first = 0;
@@ -159,15 +159,15 @@ static const Field header_fields[] = {
      .required = true},
     {FIELD(Record, tiles, FIELD_LIST, "It lists [x, y, level, kind] for each tile."), .required = true},
     {FIELD(Record, covering, FIELD_STRING, "Which levels a tile covers.")},
-    {0},
+    {},
 };
-static const Field move_fields[] = {{FIELD(Record, move, FIELD_LIST, "Two tiles."), .required = true}, {0}};
-static const Field survey_fields[] = {{FIELD(Record, ticked, FIELD_LIST, "Kinds."), .required = true}, {0}};
+static const Field move_fields[] = {{FIELD(Record, move, FIELD_LIST, "Two tiles."), .required = true}, {}};
+static const Field survey_fields[] = {{FIELD(Record, ticked, FIELD_LIST, "Kinds."), .required = true}, {}};
 static const Field end_fields[] = {
     {FIELD(Record, outcome, FIELD_CHOICE, "How the game ended."), .choices = outcome_names, .required = true},
     {FIELD(Record, difficulty, FIELD_INT, "The player's rating."), .low = 1, .high = 5},
     {FIELD(Record, load, FIELD_INT, "The player's rating."), .low = 1, .high = 5},
-    {0},
+    {},
 };
 
 // A record is known by the first of its keys.
@@ -185,7 +185,7 @@ static bool read_record(LogReader *reader, const Lines *lines, GError **error) {
     if (!json)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(record_kinds); i++) {
-        Record record = {0};
+        Record record = {};
         if (!json_get(json, record_kinds[i].fields->key))
             continue;
         if (i > 0 && !reader->game)
@@ -199,7 +199,7 @@ static bool read_record(LogReader *reader, const Lines *lines, GError **error) {
 }
 
 bool log_read(GPtrArray *games, const char *path, const char *text, size_t size, GError **error) {
-    g_auto(Lines) lines = {0};
+    g_auto(Lines) lines = {};
     g_autofree LogReader *reader = g_new0(LogReader, 1);
     reader->games = games;
     bool read = lines_open(&lines, path, text, size, error);

@@ -212,7 +212,7 @@ static inline void follow_links(Playout *playout, const Filling *filling, const 
 }
 
 static inline uint32_t best_offer(const Playout *playout, int kinds) {
-    uint32_t best[LANES] = {0};
+    uint32_t best[LANES] = {};
     for (int kind = 0; kind < kinds; kind += LANES)
         for (int lane = 0; lane < LANES; lane++)
             best[lane] = MAX(best[lane], playout->offer[kind + lane]);

@@ -30,7 +30,7 @@ const Field memory_fields[] = {
     {FIELD(MemorySettings, forest, FIELD_MAP, "A fitted forest that gives that chance instead.")},
     {FIELD(MemorySettings, source, FIELD_CHOICE, "The kind of games that the model was fitted to."),
      .choices = log_source_names},
-    {0},
+    {},
 };
 
 bool memory_from_json(MemoryModel *model, const Json *object, int kinds, GError **error) {

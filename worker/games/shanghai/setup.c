@@ -33,7 +33,7 @@ static const Field grading_fields[] = {
      .low = 1, .high = 100000},
     {FIELD(GradingSettings, high, FIELD_REAL, "The least clear rate that is high."), .high = 1},
     {FIELD(GradingSettings, low, FIELD_REAL, "The greatest clear rate that is low."), .high = 1},
-    {0},
+    {},
 };
 
 const Field shanghai_setup_fields[] = {
@@ -65,7 +65,7 @@ const Field shanghai_setup_fields[] = {
     {FIELD(Settings, max_conflicts, FIELD_INT,
            "Dead ends after which the exact solver leaves a deal undecided."),
      .low = 1, .high = 65000},
-    {0},
+    {},
 };
 
 static bool read_deal_file(Setup *setup, const Settings *settings, Inputs *inputs, GError **error) {

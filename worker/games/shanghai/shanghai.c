@@ -28,7 +28,7 @@ static const Command commands[] = {
     {"logs", "LOG...", "clear and hit rates by player, or the chart of one game", false,
      shanghai_logs_command},
     {"fit", "LOG...", "fit the memory models to logs", false, shanghai_fit_command},
-    {0},
+    {},
 };
 
 const GameType shanghai_game = {

@@ -175,7 +175,7 @@ static bool try_to_clear(Solver *solver) {
 
 static void set_out(Solver *solver, const Kind *deal, const Move *moves, int played) {
     const Layout *layout = solver->layout;
-    uint16_t dealt[MAX_KINDS] = {0};
+    uint16_t dealt[MAX_KINDS] = {};
     for (int tile = 0; tile < layout->tiles; tile++) {
         int slot = 4 * deal[tile] + dealt[deal[tile]]++;
         solver->slot_of[tile] = (uint16_t)slot;

@@ -33,7 +33,7 @@ void shanghai_declare_scenario(const Job *job, Spec *spec) {
     }
 }
 
-void *shanghai_start(const void *game, G_GNUC_UNUSED int worker, G_GNUC_UNUSED GError **error) {
+void *shanghai_start(const void *game, [[maybe_unused]] int worker, [[maybe_unused]] GError **error) {
     const Setup *setup = game;
     Table *table = g_new0(Table, 1);
     table->setup = setup;

@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <xxhash.h>
 
-static const double resolution = 1e-6;
+constexpr double resolution = 1e-6;
 
 // The first three are the kinds of parameter.
 typedef enum { KIND_MIXED = PARAMETER_CHOICE + 1, KIND_DECK } Kind;
@@ -59,7 +59,7 @@ static const Field settings_fields[] = {
     {FIELD(Synthetic, crash_at_game, FIELD_INT64,
            "The number of a game that kills the worker that plays it."),
      .high = INFINITY},
-    {0},
+    {},
 };
 
 // ---- A deck: a structured genome, in which one count rises only as another falls ----
@@ -133,7 +133,8 @@ static void add_scores(const Synthetic *game, const char *prefix, Spec *spec) {
     }
 }
 
-static void *synthetic_open(const Json *settings, G_GNUC_UNUSED Inputs *inputs, Spec *spec, GError **error) {
+static void *synthetic_open(const Json *settings, [[maybe_unused]] Inputs *inputs, Spec *spec,
+                            GError **error) {
     Synthetic game = {.landscape = {.parameters = 10, .scenarios = 1},
                       .noise = 1,
                       .shared_noise = 1,
@@ -162,7 +163,7 @@ static void *synthetic_open(const Json *settings, G_GNUC_UNUSED Inputs *inputs, 
 
 // ---- Playing ----
 
-static void *synthetic_start(const void *data, G_GNUC_UNUSED int worker, G_GNUC_UNUSED GError **error) {
+static void *synthetic_start(const void *data, [[maybe_unused]] int worker, [[maybe_unused]] GError **error) {
     const Synthetic *game = data;
     Table *table = g_malloc0(sizeof(Table) + sizeof(double) * game->landscape.parameters);
     table->game = game;
@@ -208,7 +209,7 @@ static double noisy_score(const Table *table, GameRange games, int64_t number, i
     return score;
 }
 
-static bool synthetic_play(void *data, GameRange games, int64_t *tally, G_GNUC_UNUSED GError **error) {
+static bool synthetic_play(void *data, GameRange games, int64_t *tally, [[maybe_unused]] GError **error) {
     const Table *table = data;
     int scores = landscape_scores(&table->game->landscape);
     for (int64_t i = games.first; i < games.first + games.count; i++) {
@@ -227,8 +228,8 @@ static bool synthetic_play(void *data, GameRange games, int64_t *tally, G_GNUC_U
     return true;
 }
 
-static bool synthetic_narrate(void *data, GameRange games, G_GNUC_UNUSED const char *format, GString *out,
-                              G_GNUC_UNUSED GError **error) {
+static bool synthetic_narrate(void *data, GameRange games, [[maybe_unused]] const char *format, GString *out,
+                              [[maybe_unused]] GError **error) {
     const Table *table = data;
     for (int which = 0; which < landscape_scores(&table->game->landscape); which++) {
         double score = noisy_score(table, games, games.first, which);

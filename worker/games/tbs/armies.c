@@ -94,9 +94,9 @@ void tbs_place_armies(TbsMap *map, TbsMirror mirror, const uint8_t *types, int c
     // The sides take turns at choosing; until then a unit has no HP, and so is on no cell.
     map->unit_count = TBS_SIDES * count;
     for (int id = 0; id < map->unit_count; id++)
-        map->units[id] = (TbsUnit){0};
+        map->units[id] = (TbsUnit){};
     for (int i = 0; i < count; i++) {
-        TbsPoint cell = {0};
+        TbsPoint cell = {};
         for (int side = 0; side < TBS_SIDES; side++) {
             bool copies = side == TBS_BLUE && mirror != TBS_NO_MIRROR;
             cell = copies ? image_of(map, mirror, cell) : find_place(map, mirror, types[i], camps[side]);
@@ -111,7 +111,7 @@ void tbs_place_armies(TbsMap *map, TbsMirror mirror, const uint8_t *types, int c
 // reach.
 static void open_way(TbsMap *map, TbsMirror mirror, const TbsUnit *unit, TbsPoint to) {
     for (;;) {
-        bool reached[TBS_MAX_SIZE + 2][TBS_MAX_SIZE + 2] = {0};
+        bool reached[TBS_MAX_SIZE + 2][TBS_MAX_SIZE + 2] = {};
         TbsPoint from = {unit->x, unit->y};
         tbs_mark_connected(map, unit->type, from.x, from.y, reached);
         for (int n = 0; n < map->width * map->height; n++) {

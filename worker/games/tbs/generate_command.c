@@ -61,7 +61,7 @@ static bool parse(const char *const *arguments, Options *o, GError **error) {
          "Lay no road between armies that are cut off", NULL},
         {"turn-limit", 0, 0, number, &o->turn_limit, "Turns, both sides' together (30)", "N"},
         {"threshold", 0, 0, number, &o->threshold, "The lead in HP to exceed at the limit (10)", "N"},
-        {0},
+        {},
     };
     g_auto(GStrv) rest = command_parse(
         arguments,
@@ -120,7 +120,7 @@ static bool add_armies(const Options *o, TbsMap *map, TbsMirror mirror, GError *
         return fail_input(error,
                           "the army has %zu units, and this board takes from 1 to %d a side; see --army",
                           count, room);
-    uint8_t types[TBS_MAX_ARMY] = {0};
+    uint8_t types[TBS_MAX_ARMY] = {};
     for (size_t i = 0; i < count; i++) {
         while (types[i] < TBS_TYPES && tbs_types[types[i]].letter != g_ascii_toupper(letters[i]))
             types[i]++;
@@ -168,7 +168,7 @@ static bool write_files(const Options *o, const TbsMap *map, int preset, GError 
            (!o->svg || output_write_file(o->svg, picture, o->force, error));
 }
 
-bool tbs_generate_command(G_GNUC_UNUSED Host *host, const char *const *arguments, GError **error) {
+bool tbs_generate_command([[maybe_unused]] Host *host, const char *const *arguments, GError **error) {
     g_auto(Options) options = {.seed = 1, .connect = TRUE};
     options.width = options.height = options.turn_limit = options.threshold = options.sea = options.land =
         UNSET;

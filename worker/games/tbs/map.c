@@ -36,7 +36,7 @@ void tbs_mark_connected(const TbsMap *map, int type, int x, int y, bool seen[][T
 }
 
 bool tbs_can_strike(const TbsMap *map, const TbsUnit *unit) {
-    bool seen[TBS_MAX_SIZE + 2][TBS_MAX_SIZE + 2] = {0};
+    bool seen[TBS_MAX_SIZE + 2][TBS_MAX_SIZE + 2] = {};
     tbs_mark_connected(map, unit->type, unit->x, unit->y, seen);
     for (const TbsUnit *enemy = map->units; enemy < map->units + map->unit_count; enemy++) {
         if (enemy->side == unit->side || tbs_types[unit->type].power[enemy->type] == 0)

@@ -1,7 +1,6 @@
 // A TUBSTAP map: terrain, armies and limits, and the tables that say what units and terrain do.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 

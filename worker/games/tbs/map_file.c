@@ -99,7 +99,7 @@ static bool keep_item(Items *items, int key, TbsSpan value, GError **error) {
 
 static bool read_piece(Items *items, TbsSpan piece, GError **error) {
     const Input *input = items->input;
-    bool seen[KEYS] = {0};
+    bool seen[KEYS] = {};
     for (size_t open = 0; (open = find_byte(input, piece.start, piece.end, '[')) < piece.end;) {
         TbsSpan lead = {piece.start, open};
         g_autofree char *name = text_of(input, last_word(input, lead));

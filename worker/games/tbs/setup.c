@@ -29,7 +29,7 @@ typedef struct {
             .choices = disturbance_names                                                                     \
     }
 
-static const Field match_fields[] = {MATCH_FIELDS, {0}};
+static const Field match_fields[] = {MATCH_FIELDS, {}};
 
 const Field tbs_settings_fields[] = {
     {FIELD(Settings, map, FIELD_STRING, "A .tbsmap file."), .required = true},
@@ -41,7 +41,7 @@ const Field tbs_settings_fields[] = {
     {FIELD(Settings, first_strike_share, FIELD_REAL,
            "The share of an army's HP that a decisive first strike takes."),
      .high = 1},
-    {0},
+    {},
 };
 
 static bool read_player(const Json *json, TbsPlayer *player, GError **error) {

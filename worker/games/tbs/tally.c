@@ -10,7 +10,7 @@ TbsLengthBins tbs_length_bins(const TbsMap *map) {
 }
 
 // A counter less the one after it, as a share of the games.
-static double margin(G_GNUC_UNUSED const void *game, const int64_t *tally, int counter) {
+static double margin([[maybe_unused]] const void *game, const int64_t *tally, int counter) {
     return tally[TALLY_GAMES] ? (double)(tally[counter] - tally[counter + 1]) / (double)tally[TALLY_GAMES]
                               : NAN;
 }
@@ -46,7 +46,7 @@ typedef struct {
 
 static FirstStrike play_out(const TbsSetup *setup, TbsGame *game) {
     TbsBattle *battle = &game->battle;
-    FirstStrike first = {0};
+    FirstStrike first = {};
     while (!tbs_battle_over(battle)) {
         int side = battle->turn % 2;
         int enemy_hp = battle->hp[!side];

@@ -30,8 +30,8 @@ static void tbs_close(void *game) {
     tbs_setup_free(game);
 }
 
-static bool tbs_export(const void *game, G_GNUC_UNUSED const Spec *spec, const Measured *individuals,
-                       G_GNUC_UNUSED int count, GPtrArray *outputs, GError **error) {
+static bool tbs_export(const void *game, [[maybe_unused]] const Spec *spec, const Measured *individuals,
+                       [[maybe_unused]] int count, GPtrArray *outputs, GError **error) {
     const TbsSetup *setup = game;
     TbsMap map;
     const char *fault = tbs_map_of(setup, individuals->values, &map);
@@ -41,7 +41,7 @@ static bool tbs_export(const void *game, G_GNUC_UNUSED const Spec *spec, const M
     return true;
 }
 
-static void *tbs_start(const void *game, G_GNUC_UNUSED int worker, G_GNUC_UNUSED GError **error) {
+static void *tbs_start(const void *game, [[maybe_unused]] int worker, [[maybe_unused]] GError **error) {
     Table *table = g_new0(Table, 1);
     const TbsSetup *setup = table->setup = game;
     g_autofree TbsPlayer *players = g_new(TbsPlayer, TBS_SIDES * setup->match_count);
@@ -73,7 +73,7 @@ static TbsGame *begin_game(Table *table, uint64_t key, int64_t index) {
     return &table->game;
 }
 
-static bool tbs_play(void *data, GameRange games, int64_t *tally, G_GNUC_UNUSED GError **error) {
+static bool tbs_play(void *data, GameRange games, int64_t *tally, [[maybe_unused]] GError **error) {
     Table *table = data;
     for (int64_t i = games.first; i < games.first + games.count; i++)
         tbs_play_and_count(table->setup, begin_game(table, games.key, i), tally);
@@ -91,7 +91,7 @@ static bool tbs_narrate(void *data, GameRange games, const char *format, GString
 
 static const Command commands[] = {
     {"generate", "[OPTION...]", "make a map: terrain and armies", false, tbs_generate_command},
-    {0},
+    {},
 };
 
 const GameType tbs_game = {

@@ -88,7 +88,7 @@ static int random_heading(int among, Rng *rng) {
 
 // A random cell of some terrain, among those with most `around` around them.
 static bool pick_cell(const TbsMap *map, int terrains, int around, Rng *rng, TbsPoint *cell) {
-    Lottery lottery = {0};
+    Lottery lottery = {};
     for (int n = 0; n < map->width * map->height; n++)
         if (is(map, tbs_nth_cell(map, n), terrains))
             enter(&lottery, n, around ? count_around(map, tbs_nth_cell(map, n), around) : 0, rng);
@@ -159,7 +159,7 @@ static bool make_road(TbsMap *map, int cells, Rng *rng, TbsPoint *ends) {
     ends[1] = ends[0];
     set(map, ends[1], TBS_ROAD);
     for (int allowed = ALL_HEADINGS; cells > 1; cells--) {
-        Lottery lottery = {0};
+        Lottery lottery = {};
         allowed &= headings_to(map, ends[1], PLAIN);
         for (int heading = 0; heading < HEADINGS; heading++)
             if (allowed & (1 << heading))

@@ -61,7 +61,7 @@ INLINE Group cards_held(const Hand *hand) {
 }
 
 INLINE void remove_from_hand(Hand *hand, int slot) {
-    hand->held &= (uint16_t) ~(1U << slot);
+    hand->held &= (uint16_t)~(1U << slot);
 }
 
 INLINE void put_in_slot(Hand *hand, int slot, const Match *match, int card, bool unseen) {

@@ -63,7 +63,7 @@ INLINE void allow_for_abilities(Prospects *prospects, const Board *board, const 
     prospects->scratch =
         widened(having(board->traits, TRAIT_SHIELD), SIDE_ENEMY) & prospects->weights[WEIGHT_SHIELD];
     prospects->aura_gain = 0;
-    prospects->echoes = (Echoes){0};
+    prospects->echoes = (Echoes){};
     if (board->heard & 1 << EVENT_AURA) {
         int32_t aura_gain = table->match->seats[board->mover].aura_gain;
         Group auras = group_with(board->listens, 1 << EVENT_AURA);
@@ -119,7 +119,7 @@ INLINE Group promising_defenders(const Board *board, const Appraisal *appraisal,
     Scores answers = widened(most(board->attack, splat(0)), SIDE_ENEMY) & by_hero_and_minion(0, -1);
     Scores losses = either(board->health[attacker] > answers,
                            answers * prospects->weights[hero ? WEIGHT_OWN_HEALTH : WEIGHT_HEALTH],
-                           (Scores){0} + appraisal->worth[SIDE_OWN][attacker - OWN_HERO_LANE]);
+                           (Scores){} + appraisal->worth[SIDE_OWN][attacker - OWN_HERO_LANE]);
     if (RICH)
         losses &= -((traits & TRAIT_SHIELD) == 0);
     return scores_above(harm_gains(prospects, blow) - losses, need);
@@ -158,7 +158,7 @@ INLINE Scores help_gains(const Board *board, const Appraisal *appraisal, const P
 INLINE Group promising_targets(const Board *board, const Appraisal *appraisal, const Prospects *prospects,
                                const Promise *promise, int32_t need) {
     int bonus = MIN(promise->hits * appraisal->spell_damage, STAT_LIMIT);
-    Scores swept = (Scores){0} + (promise->swept + bonus);
+    Scores swept = (Scores){} + (promise->swept + bonus);
     Scores aimed = harm_gains(prospects, swept + promise->aimed) - promise->leaves;
     need -= base_gain(board, prospects, promise) +
             total(harm_gains(prospects, swept) & scores_of(promise->swept_lanes & board->present));

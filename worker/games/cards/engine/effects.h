@@ -395,9 +395,9 @@ INLINE void sum_auras(const Board *board, const Match *match, Verb verb, Lanes *
 
 // Keywords come first, because a buff may go to the minions that have one.
 OUTLINE void refresh_auras(Board *board, const Match *match) {
-    Lanes traits = {0};
-    Lanes attack = {0};
-    Lanes health = {0};
+    Lanes traits = {};
+    Lanes attack = {};
+    Lanes health = {};
     board->traits &= ~board->aura_traits;
     sum_auras(board, match, VERB_GIVE, &traits, NULL);
     board->aura_traits = traits & ~board->traits;
@@ -409,7 +409,6 @@ OUTLINE void refresh_auras(Board *board, const Match *match) {
     board->aura_attack = attack;
     board->aura_health = health;
 }
-
 
 OUTLINE void mourn(Board *board, Table *table, Group dead) {
     Board before;

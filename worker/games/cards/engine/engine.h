@@ -40,12 +40,12 @@ typedef struct {
     Lanes attacks; // left this turn
     Lanes spell_damage;
     Lanes traits;
-    Lanes card;    // a hero's is its weapon
-    Lanes place;   // rises from left to right, with gaps; a hero's is 0
-    Hand hands[2]; // by side
-    Group present; // the other lanes hold leftovers
-    Group fallen;  // the heroes that have lost
-    int mover;     // the seat to move
+    Lanes card;     // a hero's is its weapon
+    Lanes place;    // rises from left to right, with gaps; a hero's is 0
+    Hand hands[2];  // by side
+    Group present;  // the other lanes hold leftovers
+    Group fallen;   // the heroes that have lost
+    int mover;      // the seat to move
     unsigned heard; // every bit of `listens`, and those that have gone from it in this turn
     bool auras_stale;
 

@@ -57,7 +57,7 @@ INLINE Group mirrored(Group group) {
 }
 
 INLINE Lanes splat(int value) {
-    return (Lanes){0} + (int16_t)value;
+    return (Lanes){} + (int16_t)value;
 }
 
 INLINE Lanes lane_bits(void) {

@@ -32,7 +32,9 @@ INLINE Options find_options(const Board *board, const Match *match) {
         .occupied = occupied,
         .openings = occupied & ~hidden_enemies(board),
         .attackers = able & board->present & OWN_SIDE,
-        .hesitant = RICH ? group_of(bit_as_sign(board->traits, TRAIT_ASLEEP) & bit_as_sign(board->traits, TRAIT_HESITANT)) : 0,
+        .hesitant = RICH ? group_of(bit_as_sign(board->traits, TRAIT_ASLEEP) &
+                                    bit_as_sign(board->traits, TRAIT_HESITANT))
+                         : 0,
         .defenders = taunts ? taunts : enemies,
         .slots = hand->held & ~slots_of(hand->costs > (int8_t)hand->mana),
     };

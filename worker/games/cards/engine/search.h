@@ -126,7 +126,7 @@ INLINE void try_action(Search *search, const Board *board, int ply, Action actio
         if (ply == SEARCH_DEPTH - 1 || after.fallen) {
             offer_line(search, score_board(search, &after), ply + 1, next);
         } else if (ply == 0) {
-            Covered covered = {0};
+            Covered covered = {};
             if (table->fired == fired && !hears(&after, LISTENS_WIDELY))
                 covered = find_covered(board, &after, action, card, *tried);
             explore_second(search, &after, next, &covered);
@@ -206,7 +206,8 @@ INLINE Group wasted_targets(const Search *search, const Node *node, const MatchC
     const Promise *promise = promise_of(search, node, card);
     int face = promise->face + promise->face_hits * node->appraisal.spell_damage;
     int lethal = life_of(board, ENEMY_HERO_LANE) - (SEARCH_DEPTH - 1 - node->ply) * search->face;
-    bool wasted = (face < MIN(promise->worthwhile, lethal)) & !(promise->blind_lanes & board->present & ENEMY_MINIONS);
+    bool wasted =
+        (face < MIN(promise->worthwhile, lethal)) & !(promise->blind_lanes & board->present & ENEMY_MINIONS);
     if (hears(board, LISTENS_WIDELY | 1 << EVENT_CASTS))
         return 0;
     return -(Group)wasted & (ENEMY_HERO | 1U << NO_LANE);
@@ -217,7 +218,8 @@ INLINE Group open_targets(const Search *search, const Node *node, const MatchCar
     const Board *board = node->board;
     int32_t need = gain_needed(search, node);
     if (node->ply == SEARCH_DEPTH - 1)
-        return promising_targets(board, &node->appraisal, &node->prospects, promise_of(search, node, card), need);
+        return promising_targets(board, &node->appraisal, &node->prospects, promise_of(search, node, card),
+                                 need);
     Group open = ANY_TARGET & ~wasted_targets(search, node, card);
     return node->ply == 0 ? open : open & uncovered_targets(&node->covered, card, slot);
 }
@@ -235,8 +237,9 @@ INLINE void explore_card(Search *search, Node *node, const MatchCard *card, int 
     Group choices = battlecry_choices(board, match, card);
     if (!minion) {
         ways = sensible(board, card, ways);
-        ways = open &
-               (RICH && match->rich ? effective(board, &node->options, &node->appraisal, card, promise_of(search, node, card), ways) : ways);
+        ways = open & (RICH && match->rich ? effective(board, &node->options, &node->appraisal, card,
+                                                       promise_of(search, node, card), ways)
+                                           : ways);
     } else if (!places_matter(board, match)) {
         route = widened_route(route, count_of(ways));
         ways &= OWN_HERO;
@@ -295,8 +298,7 @@ INLINE void explore(Search *search, const Board *board, int ply, Route route, co
         node.ending = score_after_turn(search, board);
     if (node.options.attackers | node.options.slots) {
         if (ply == SEARCH_DEPTH - 1)
-            node.prospects =
-                find_prospects(board, &search->table, &node.appraisal, weights);
+            node.prospects = find_prospects(board, &search->table, &node.appraisal, weights);
         explore_attacks(search, &node);
         explore_cards(search, &node);
     }

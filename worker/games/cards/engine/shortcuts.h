@@ -89,7 +89,7 @@ INLINE Covered find_covered(const Board *before, const Board *after, Action acti
     const Hand *hand = &before->hands[SIDE_OWN];
     const Habits *habits = &card->habits;
     if (habits->reads)
-        return (Covered){0};
+        return (Covered){};
     if (habits->enables)
         tried.slots = tried.copies = 0;
     tried.touched = changed_lanes(before, after) | (habits->reach & MINIONS & before->present);

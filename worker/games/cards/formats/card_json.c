@@ -17,7 +17,7 @@ static const Field effect_fields[] = {
     {FIELD(EffectKeys, target, FIELD_STRING, "To whom.")},
     {FIELD(EffectKeys, times, FIELD_ANY, "How often.")},
     {.key = "if", .type = FIELD_STRING, .offset = offsetof(EffectKeys, condition), .help = "A condition."},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -38,7 +38,7 @@ static const Field card_fields[] = {
     {FIELD(CardKeys, needs, FIELD_STRING, "A condition for playing it.")},
     {FIELD(CardKeys, keywords, FIELD_LIST, "Such as \"taunt\".")},
     {FIELD(CardKeys, effects, FIELD_LIST, "What it does.")},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -50,7 +50,7 @@ static const Field deck_fields[] = {
     {FIELD(DeckKeys, name, FIELD_TEXT, "The deck's name."), .required = true},
     {FIELD(DeckKeys, hero, FIELD_STRING, "Its hero.")},
     {FIELD(DeckKeys, cards, FIELD_MAP, "Copies by card."), .required = true},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -61,7 +61,7 @@ static const Field file_fields[] = {
     {FIELD(FileKeys, cards, FIELD_LIST, "The cards."), .required = true},
     {FIELD(FileKeys, decks, FIELD_LIST, "The decks."), .required = true},
     {FIELD(FileKeys, matchups, FIELD_LIST, "Pairs of decks; every pair unless given.")},
-    {0},
+    {},
 };
 
 static Text text_of(const Input *file, const Json *string) {
@@ -88,7 +88,8 @@ static bool add_amount(GArray *words, const Input *file, const Json *amount, GEr
     return true;
 }
 
-static bool add_card_name(GArray *words, const Input *file G_GNUC_UNUSED, const Json *name, GError **error) {
+static bool add_card_name(GArray *words, [[maybe_unused]] const Input *file, const Json *name,
+                          GError **error) {
     if (!json_expect(name, JSON_STRING, error))
         return false;
     words_add(words, WORD_CARD, name->string);
@@ -107,7 +108,7 @@ static bool add_each(GArray *words, const Input *file, const Json *values,
 }
 
 static bool spell_out_effect(GArray *words, const Input *file, const Json *effect, GError **error) {
-    EffectKeys keys = {0};
+    EffectKeys keys = {};
     if (effect->type == JSON_STRING)
         return add_phrase(words, file, effect, error);
     if (!fields_read(effect, effect_fields, &keys, error) || !add_phrase(words, file, keys.trigger, error))
@@ -169,7 +170,7 @@ static bool read_numbers(Draft *draft, const Input *file, const Json *json, cons
 }
 
 static bool read_card(CardSet *set, const Input *file, const Json *json, int index, GError **error) {
-    CardKeys keys = {0};
+    CardKeys keys = {};
     Draft draft;
     draft_begin(&draft, set, index);
     if (!fields_read(json, card_fields, &keys, error) || !read_numbers(&draft, file, json, &keys, error))
@@ -187,7 +188,7 @@ static const char *place_of(CardSet *set, const Json *json) {
 }
 
 static bool name_card(CardSet *set, const Json *json, GError **error) {
-    CardKeys keys = {0};
+    CardKeys keys = {};
     if (!fields_read(json, card_fields, &keys, error) ||
         !card_set_add_card(set, keys.name, place_of(set, json), error))
         return false;
@@ -205,7 +206,7 @@ static bool add_to_deck(CardSet *set, const Json *json, const char *name, Copies
 }
 
 static bool read_deck(CardSet *set, const Input *file, const Json *json, GError **error) {
-    DeckKeys keys = {0};
+    DeckKeys keys = {};
     if (!fields_read(json, deck_fields, &keys, error) ||
         !card_set_add_deck(set, keys.name, place_of(set, json), error))
         return false;
@@ -262,7 +263,7 @@ static void add_deck(const CardSet *set, const Deck *deck, Edits *edits) {
 }
 
 static Site after_last(const Input *file, const Json *list) {
-    Site site = {0};
+    Site site = {};
     JSON_EACH (item, list)
         site = (Site){file, item->end, item->end};
     return site;
@@ -270,7 +271,7 @@ static Site after_last(const Input *file, const Json *list) {
 
 bool read_card_json(CardSet *set, const Input *file, GError **error) {
     static const DeckWriter writer = {.add_deck = add_deck};
-    FileKeys keys = {0};
+    FileKeys keys = {};
     g_autoptr(Json) root = json_parse(file->bytes, file->size, file->path, error);
     if (!root || !fields_read(root, file_fields, &keys, error))
         return false;

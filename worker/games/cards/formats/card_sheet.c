@@ -39,7 +39,7 @@ static void sheet_free(void *data) {
     g_free(sheet);
 }
 
-static bool is_header(const Csv *csv, const Row *row, const void *context G_GNUC_UNUSED) {
+static bool is_header(const Csv *csv, const Row *row, [[maybe_unused]] const void *context) {
     unsigned found = 0;
     for (guint i = 0; i < row->count; i++) {
         int column = text_find(csv_cell(csv, row, (int)i)->trimmed, headings);

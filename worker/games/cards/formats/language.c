@@ -183,7 +183,7 @@ static bool take_step_word(const CardSet *set, Phrase *phrase, Step *step, GErro
     if (step->form)
         return fail_at_word(*phrase, "a target such as \"enemy minions\", or \";\" before the next effect",
                             error);
-    const char *verbs[G_N_ELEMENTS(verb_forms) + 1] = {0};
+    const char *verbs[G_N_ELEMENTS(verb_forms) + 1] = {};
     for (size_t i = 0; i < G_N_ELEMENTS(verb_forms); i++)
         verbs[i] = verb_forms[i].words;
     g_autofree char *suggestion = text_suggest(phrase->at->text, verbs);

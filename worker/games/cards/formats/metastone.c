@@ -76,7 +76,7 @@ static bool read_hero(Translation *translation, const Json *json, GError **error
         return false;
     if (health != max_health)
         return json_fail(attributes, error, "playfarm lacks heroes whose HP is not their MAX_HP");
-    return (draft_set_number(&translation->draft, KNOB_HEALTH, health, (Site){0}, error) &&
+    return (draft_set_number(&translation->draft, KNOB_HEALTH, health, (Site){}, error) &&
             draft_set_power(&translation->draft, power->string, error)) ||
            json_locate_error(json, error);
 }
@@ -110,7 +110,7 @@ static bool read_abilities(Translation *translation, const Json *json, GError **
 static bool read_card(Translation *translation, GError **error) {
     static const Meaning types[] = {{"MINION", CARD_MINION},    {"SPELL", CARD_SPELL},
                                     {"WEAPON", CARD_WEAPON},    {"HERO", CARD_HERO},
-                                    {"HERO_POWER", CARD_POWER}, {0}};
+                                    {"HERO_POWER", CARD_POWER}, {}};
     Draft *draft = &translation->draft;
     const Input *file = translation->file;
     g_autoptr(Json) json = json_parse(file->bytes, file->size, file->path, error);

@@ -81,7 +81,7 @@ static const Meaning spells[] = {
     {"ConditionalSpell", SHAPE_CONDITIONAL},
     {"EitherOrSpell", SHAPE_EITHER},
     {"ConditionalEffectSpell", SHAPE_AND_THEN},
-    {0},
+    {},
 };
 
 // `effect` holds what the spell inherits: the trigger, the target and the guard.
@@ -93,7 +93,7 @@ static bool is_for_player(Verb verb) {
 
 static bool add(Translation *translation, const Json *spell, Effect effect, EffectSites sites,
                 GError **error) {
-    static const Meaning players[] = {{"SELF", OWN_HERO}, {"OPPONENT", ENEMY_HERO}, {"BOTH", HEROES}, {0}};
+    static const Meaning players[] = {{"SELF", OWN_HERO}, {"OPPONENT", ENEMY_HERO}, {"BOTH", HEROES}, {}};
     Draft *draft = &translation->draft;
     const Meaning *player = metastone_meaning(spell, "targetPlayer", players, "SELF", error);
     if (!player)
@@ -125,7 +125,7 @@ static bool read_amount(Translation *translation, const Json *spell, const char 
 
 static bool add_amount(Translation *translation, const Json *spell, const char *key, Effect effect,
                        GError **error) {
-    EffectSites sites = {0};
+    EffectSites sites = {};
     if (!json_get(spell, key) && effect.amount.number)
         sites.amount = (Site){translation->file, spell->start + 1, spell->start + 1, "\"value\": ", ","};
     return read_amount(translation, spell, key, &effect.amount, &sites.amount, error) &&
@@ -178,7 +178,7 @@ static bool add_hero_buff(Translation *translation, const Json *spell, Effect ef
 static bool add_attribute(Translation *translation, const Json *spell, Effect effect, GError **error) {
     const Meaning *trait = metastone_meaning(spell, "attribute", metastone_attributes, NULL, error);
     effect.traits = trait ? trait->first : 0;
-    return trait && add(translation, spell, effect, (EffectSites){0}, error);
+    return trait && add(translation, spell, effect, (EffectSites){}, error);
 }
 
 static bool name_card(const CardSet *set, const Json *id, Effect *effect, GError **error) {
@@ -192,7 +192,7 @@ static bool name_card(const CardSet *set, const Json *id, Effect *effect, GError
 }
 
 static bool add_cards(Translation *translation, const Json *spell, Effect effect, GError **error) {
-    static const Meaning places[] = {{"END", false}, {"RIGHT", true}, {0}};
+    static const Meaning places[] = {{"END", false}, {"RIGHT", true}, {}};
     const Json *single = json_get(spell, "card");
     const Json *list = json_get(spell, "cards");
     if ((single && !name_card(translation->draft.set, single, &effect, error)) ||
@@ -207,7 +207,7 @@ static bool add_cards(Translation *translation, const Json *spell, Effect effect
         return json_fail(spell, error, "playfarm lacks this effect with more than one card");
     const Meaning *place = metastone_meaning(spell, "boardPositionRelative", places, "END", error);
     effect.beside = place && place->first;
-    return place && add(translation, spell, effect, (EffectSites){0}, error);
+    return place && add(translation, spell, effect, (EffectSites){}, error);
 }
 
 static bool add_swipe(Translation *translation, const Json *spell, Effect effect, GError **error) {
@@ -247,12 +247,12 @@ static bool add_multi_target(Translation *translation, const Json *spell, Effect
 }
 
 static bool add_discover(Translation *translation, const Json *spell, Effect effect, GError **error) {
-    static const Meaning receive[] = {{"ReceiveCardSpell"}, {0}};
+    static const Meaning receive[] = {{"ReceiveCardSpell"}, {}};
     enum { OFFERS = 3 };
     const Json *inner = metastone_member(spell, "spell", JSON_OBJECT, error);
     effect.amount.number = OFFERS;
     return inner && metastone_meaning(inner, "class", receive, NULL, error) &&
-           metastone_only_keys(inner, "", error) && add(translation, spell, effect, (EffectSites){0}, error);
+           metastone_only_keys(inner, "", error) && add(translation, spell, effect, (EffectSites){}, error);
 }
 
 static bool add_attachment(Translation *translation, const Json *spell, Effect effect, GError **error) {
@@ -260,7 +260,7 @@ static bool add_attachment(Translation *translation, const Json *spell, Effect e
     for (int i = 0; trigger && i < translation->draft.card->effect_count; i++)
         if (translation->draft.effects[i].verb == VERB_ATTACH)
             return json_fail(spell, error, "playfarm lacks a second attached trigger");
-    return trigger && add(translation, spell, effect, (EffectSites){0}, error) &&
+    return trigger && add(translation, spell, effect, (EffectSites){}, error) &&
            metastone_trigger(translation, trigger, true, error);
 }
 
@@ -289,10 +289,10 @@ static bool read_compound(Translation *translation, const Json *spell, Shape sha
 
 static bool read_shape(Translation *translation, const Json *spell, Shape shape, Effect effect,
                        GError **error) {
-    static const Meaning hand[] = {{"HAND"}, {0}};
+    static const Meaning hand[] = {{"HAND"}, {}};
     switch (shape) {
     case SHAPE_BARE:
-        return add(translation, spell, effect, (EffectSites){0}, error);
+        return add(translation, spell, effect, (EffectSites){}, error);
     case SHAPE_COUNT:
         effect.amount.number = 1;
         return add_value(translation, spell, effect, error);
@@ -354,7 +354,7 @@ bool metastone_ability(Translation *translation, const Json *ability, const Json
                                          {"FRIENDLY_MINIONS", OWN_MINIONS},
                                          {"ENEMY_CHARACTERS", ENEMY_SIDE},
                                          {"FRIENDLY_CHARACTERS", OWN_SIDE},
-                                         {0}};
+                                         {}};
     const Meaning *choice = metastone_meaning(ability, "targetSelection", selections, "NONE", error);
     const Json *spell = choice ? metastone_member(ability, "spell", JSON_OBJECT, error) : NULL;
     Effect effect = effect_new();
@@ -375,12 +375,12 @@ bool metastone_ability(Translation *translation, const Json *ability, const Json
 // those named "source".
 static bool read_subject(Translation *translation, const Json *json, bool by_source, Selection *subject,
                          GError **error) {
-    static const Meaning players[] = {{"SELF", OWN_SIDE}, {"OPPONENT", ENEMY_SIDE}, {"BOTH", EVERYONE}, {0}};
-    static const Meaning types[] = {{"ANY", EVERYONE}, {"HERO", HEROES}, {"MINION", MINIONS}, {0}};
-    static const Meaning source_hosts[] = {{"ANY", SCOPE_ALL}, {"IGNORE_OTHER_SOURCES", SCOPE_SELF}, {0}};
+    static const Meaning players[] = {{"SELF", OWN_SIDE}, {"OPPONENT", ENEMY_SIDE}, {"BOTH", EVERYONE}, {}};
+    static const Meaning types[] = {{"ANY", EVERYONE}, {"HERO", HEROES}, {"MINION", MINIONS}, {}};
+    static const Meaning source_hosts[] = {{"ANY", SCOPE_ALL}, {"IGNORE_OTHER_SOURCES", SCOPE_SELF}, {}};
     static const Meaning target_hosts[] = {
-        {"ANY", SCOPE_ALL}, {"IGNORE_OTHER_TARGETS", SCOPE_SELF}, {"IGNORE_AS_TARGET", SCOPE_NOT_SELF}, {0}};
-    static const Meaning both[] = {{"BOTH"}, {0}};
+        {"ANY", SCOPE_ALL}, {"IGNORE_OTHER_TARGETS", SCOPE_SELF}, {"IGNORE_AS_TARGET", SCOPE_NOT_SELF}, {}};
+    static const Meaning both[] = {{"BOTH"}, {}};
     const Meaning *player =
         metastone_meaning(json, by_source ? "sourcePlayer" : "targetPlayer", players, "BOTH", error);
     const Meaning *type = player
@@ -409,8 +409,8 @@ bool metastone_trigger(Translation *translation, const Json *trigger, bool attac
         {"TurnStartTrigger", EVENT_TURN_STARTS},           {"TurnEndTrigger", EVENT_TURN_ENDS},
         {"MinionSummonedTrigger", EVENT_SUMMONED},         {"HealingTrigger", EVENT_HEALED},
         {"DamageReceivedTrigger", EVENT_TAKES_DAMAGE},     {"DamageCausedTrigger", EVENT_DEALS_DAMAGE, true},
-        {"TargetAcquisitionTrigger", EVENT_ATTACKS, true}, {0}};
-    static const Meaning attacks_only[] = {{"PHYSICAL_ATTACK"}, {0}};
+        {"TargetAcquisitionTrigger", EVENT_ATTACKS, true}, {}};
+    static const Meaning attacks_only[] = {{"PHYSICAL_ATTACK"}, {}};
     if (!metastone_only_keys(trigger, "eventTrigger spell", error))
         return false;
     const Json *json = metastone_member(trigger, "eventTrigger", JSON_OBJECT, error);
@@ -438,7 +438,7 @@ bool metastone_deathrattle(Translation *translation, const Json *spell, GError *
 
 bool metastone_aura(Translation *translation, const Json *aura, GError **error) {
     static const Meaning auras[] = {
-        {"BuffAura", SHAPE_BUFF, VERB_BUFF}, {"AttributeAura", SHAPE_ATTRIBUTE, VERB_GIVE}, {0}};
+        {"BuffAura", SHAPE_BUFF, VERB_BUFF}, {"AttributeAura", SHAPE_ATTRIBUTE, VERB_GIVE}, {}};
     const Meaning *kind = metastone_meaning(aura, "class", auras, NULL, error);
     Effect effect = effect_new();
     effect.event = EVENT_AURA;

@@ -13,7 +13,7 @@ const Meaning metastone_attributes[] = {
     {"FROZEN", TRAIT_FROZEN},
     {"STEALTH", TRAIT_STEALTH},
     {"CANNOT_ATTACK_HERO_ON_SUMMON", TRAIT_HESITANT},
-    {0},
+    {},
 };
 
 enum { ARMED = -1 }; // in place of a scope
@@ -35,11 +35,11 @@ static const Meaning targets[] = {
     {"FRIENDLY_WEAPON", OWN_HERO, ARMED},
     {"ENEMY_WEAPON", ENEMY_HERO, ARMED},
     {"EVENT_TARGET", EVERYONE, SCOPE_IT},
-    {0},
+    {},
 };
 
 static const Meaning operations[] = {{"LESS", BELOW},    {"LESS_OR_EQUAL", AT_MOST},     {"EQUAL", EXACTLY},
-                                     {"GREATER", ABOVE}, {"GREATER_OR_EQUAL", AT_LEAST}, {0}};
+                                     {"GREATER", ABOVE}, {"GREATER_OR_EQUAL", AT_LEAST}, {}};
 
 bool metastone_only_keys(const Json *object, const char *keys, GError **error) {
     if (!json_expect(object, JSON_OBJECT, error))
@@ -121,7 +121,7 @@ static bool read_card_id(const Translation *translation, const Json *object, Sel
 }
 
 static bool read_attribute_filter(const Json *filter, Selection *selection, GError **error) {
-    static const Meaning has[] = {{"HAS"}, {0}};
+    static const Meaning has[] = {{"HAS"}, {}};
     if (!metastone_only_keys(filter, "attribute operation value", error))
         return false;
     if (metastone_says(filter, "attribute", "ATTACK"))
@@ -137,7 +137,7 @@ bool metastone_filter(Translation *translation, const Json *filter, Selection *s
                                       {"AttributeFilter", ATTRIBUTE},
                                       {"DamagedFilter", DAMAGED},
                                       {"SpecificCardFilter", SPECIFIC_CARD},
-                                      {0}};
+                                      {}};
     if (!filter)
         return true;
     const Meaning *kind = metastone_meaning(filter, "class", filters, NULL, error);
@@ -162,7 +162,7 @@ enum { MINION_COUNT, MINION_ON_BOARD, HAS_WEAPON, MANA_MAXED, IS_DEAD, AND, OR }
 
 static bool read_simple_condition(Translation *translation, const Json *json, int kind, Test *test,
                                   GError **error) {
-    static const Meaning rows[] = {{"SELF", OWN_MINIONS}, {"OPPONENT", ENEMY_MINIONS}, {0}};
+    static const Meaning rows[] = {{"SELF", OWN_MINIONS}, {"OPPONENT", ENEMY_MINIONS}, {}};
     enum { FULL_MANA = 10 };
     Selection *of = &test->quantity.of;
     test->quantity = (Quantity){.measure = MEASURE_COUNT, .of = selection_of(OWN_MINIONS, SCOPE_ALL)};
@@ -225,7 +225,7 @@ int metastone_condition(Translation *translation, const Json *condition, GError 
                                          {"IsDeadCondition", IS_DEAD},
                                          {"AndCondition", AND},
                                          {"OrCondition", OR},
-                                         {0}};
+                                         {}};
     const Meaning *kind = metastone_meaning(condition, "class", conditions, NULL, error);
     Test test = {.kind = TEST_RANGE};
     int index = NO_TEST;
@@ -240,9 +240,9 @@ int metastone_condition(Translation *translation, const Json *condition, GError 
 }
 
 bool metastone_quantity(Translation *translation, const Json *value, Quantity *quantity, GError **error) {
-    static const Meaning providers[] = {{"AttributeValueProvider", false}, {"EntityCounter", true}, {0}};
+    static const Meaning providers[] = {{"AttributeValueProvider", false}, {"EntityCounter", true}, {}};
     static const Meaning attributes[] = {
-        {"HP", MEASURE_HEALTH}, {"MAX_HP", MEASURE_MAX_HEALTH}, {"ATTACK", MEASURE_ATTACK}, {0}};
+        {"HP", MEASURE_HEALTH}, {"MAX_HP", MEASURE_MAX_HEALTH}, {"ATTACK", MEASURE_ATTACK}, {}};
     if (value->type != JSON_OBJECT) {
         int number = 0;
         bool good = json_int(value, -STAT_LIMIT, STAT_LIMIT, &number, error);

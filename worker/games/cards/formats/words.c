@@ -57,7 +57,7 @@ static bool add_word(GArray *words, const Text *text, const char *start, const c
     if (g_ascii_isdigit(word[*word == '+' || *word == '-'])) {
         if (!g_ascii_string_to_signed(word, 10, -STAT_LIMIT, STAT_LIMIT, &number, NULL))
             return fail_input(error, "found \"%s\"; expected a whole number up to %d", word, STAT_LIMIT);
-        Site site = {0};
+        Site site = {};
         if (text->file)
             site = (Site){text->file, place_in_file(text, start + (*word == '+')), place_in_file(text, end)};
         words_add_number(words, (int)number, site);

@@ -7,7 +7,7 @@
 #include <immintrin.h>
 #endif
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "cell sets are read as lanes of several widths");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "cell sets are read as lanes of several widths");
 
 // For the few functions whose callers must see through them to keep sets in registers.
 #define HOT static inline __attribute__((always_inline))

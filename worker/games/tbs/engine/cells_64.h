@@ -30,7 +30,7 @@ HOT Cells cells_around(const Field *field, int centre) {
     union {
         Cells cells;
         uint32_t column[WINDOW_COLUMNS];
-    } window = {0};
+    } window = {};
     for (int i = 0; i < WINDOW_FILLED; i++)
         window.column[i] = (uint32_t)(column[i] >> up) << (up - top);
     return window.cells;
@@ -42,7 +42,7 @@ HOT int cell_of_bit(int centre, int place) {
 
 HOT Cells cells_only(int centre) {
     (void)centre;
-    Cells cells = {0};
+    Cells cells = {};
     cells[WINDOW_MARGIN] = 1U << WINDOW_MARGIN;
     return cells;
 }
@@ -55,8 +55,8 @@ HOT Cells cells_beside(Cells cells) {
         Cells cells;
         __m256i part[4];
     } in = {cells}, out;
-    __m256i up[4] = {0};
-    __m256i down[4] = {0};
+    __m256i up[4] = {};
+    __m256i down[4] = {};
     for (int i = 0; i < 3; i++) {
         up[i + 1] = _mm256_permutevar8x32_epi32(in.part[i], _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6));
         down[i] = _mm256_permutevar8x32_epi32(in.part[i], _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0));
@@ -68,7 +68,7 @@ HOT Cells cells_beside(Cells cells) {
     out.part[3] = _mm256_setzero_si256();
     return out.cells;
 #else
-    uint32_t padded[WINDOW_COLUMNS + 2] = {0};
+    uint32_t padded[WINDOW_COLUMNS + 2] = {};
     memcpy(&padded[1], &cells, sizeof cells);
     Cells before;
     Cells after;

@@ -21,7 +21,7 @@ struct TbsArena {
 };
 
 static TbsArena *create(const TbsPlayer *players, int count) {
-    int most[TBS_PLAYERS] = {0};
+    int most[TBS_PLAYERS] = {};
     for (int i = 0; i < count; i++)
         most[players[i].kind] = MAX(most[players[i].kind], players[i].simulations);
     TbsArena *arena = allocate_aligned(sizeof *arena);
@@ -114,7 +114,7 @@ static void plan_by_actions(Action (*choose)(const Question *, const Turn *), Qu
 
 static int plan_turn(TbsArena *arena, TbsPlayer player, Rng *rng, TbsAction *actions) {
     Question question = {&arena->board, arena->state, side_to_move(arena), player.simulations, rng};
-    Plan plan = {0};
+    Plan plan = {};
     if (!can_act(&question.state, question.side))
         return 0;
     if (player.kind == TBS_SAMPLE)
@@ -135,7 +135,7 @@ static int plan_turn(TbsArena *arena, TbsPlayer player, Rng *rng, TbsAction *act
 }
 
 static TbsPlayouts playouts(TbsArena *arena, TbsPlayerKind kind, int count, Rng *rng) {
-    TbsPlayouts sum = {0};
+    TbsPlayouts sum = {};
     int side = side_to_move(arena);
     for (int i = 0; i < count; i++) {
         State state = arena->state;

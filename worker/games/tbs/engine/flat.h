@@ -70,7 +70,7 @@ static void flat_round(const Question *question, FlatCandidate *candidates, int 
 }
 
 static Action flat_action(const Question *question, const Turn *turn) {
-    FlatCandidate candidates[FLAT_MOST_CANDIDATES] = {0};
+    FlatCandidate candidates[FLAT_MOST_CANDIDATES] = {};
     for (int count = flat_draw(question, turn, candidates); count > 1; count = (count + 1) / 2)
         flat_round(question, candidates, count);
     return candidates[0].action;

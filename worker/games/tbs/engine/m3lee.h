@@ -77,7 +77,7 @@ static void m3lee_phase(const Board *board, State *state, int side, bool last, R
 
 // Plays to the end, `side` first, and gives that side's reward.
 static Playout m3lee_playout(const Board *board, State *state, int side, Rng *rng) {
-    Playout playout = {0};
+    Playout playout = {};
     for (int mover = side; (playout.halves = m3lee_reward(board, state, side)) == M3LEE_UNFINISHED;
          mover = !mover) {
         playout.actions += bit_count(state->ready[mover]);
@@ -297,7 +297,7 @@ static void m3lee_plan(M3lee *m3lee, const Question *question, Plan *plan) {
         apply(question->board, &state, question->side, action);
         plan->actions[plan->length++] = action;
     }
-    Plan random = {0};
+    Plan random = {};
     m3lee_best_random_turn(question, &random);
     int searched_score = m3lee_long_score(question, plan);
     if (m3lee_long_score(question, &random) > searched_score)

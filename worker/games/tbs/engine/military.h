@@ -31,7 +31,7 @@ static Playout military_playout(const Board *board, const State *start, int plan
     static const uint8_t weights[TBS_TYPES] = {5, 5, 5, 5, 5, [TBS_INFANTRY] = 1};
     Rng rng = *shared_rng;
     State state = *start;
-    Playout playout = {0};
+    Playout playout = {};
     int phase = 0;
     for (; phase < MILITARY_PHASES && !wiped_out(&state); phase++) {
         int side = planner ^ (phase & 1);
@@ -59,7 +59,7 @@ static void fresh_targets(const Board *board, State state, int side, uint64_t *t
 // Takes off the board all but a unit, the enemies that could trade blows with it, and friends that could join
 // in.
 static void military_reduce(const Board *board, State *state, int side, int unit) {
-    uint64_t targets[TBS_SIDES][TBS_ARMY] = {0};
+    uint64_t targets[TBS_SIDES][TBS_ARMY] = {};
     fresh_targets(board, *state, side, targets[side]);
     fresh_targets(board, *state, !side, targets[!side]);
     EACH_BIT (enemy, state->alive[!side] & ~targets[side][unit])

@@ -111,7 +111,7 @@ HOT int muct_phase(const Board *board, State *state, int side, Rng *rng) {
 // Quirk: the searcher's phase always comes first, and costs a turn even if it has no ready unit.
 static Playout muct_playout(const Board *board, State *state, int searcher, Rng *shared_rng) {
     Rng rng = *shared_rng;
-    Playout playout = {0};
+    Playout playout = {};
     for (int side = searcher; state->turn < board->turn_limit; side = !side) {
         playout.actions += muct_phase(board, state, side, &rng);
         if (side != searcher && wiped_out(state))
@@ -172,8 +172,8 @@ static int muct_expand(Muct *muct, const Question *question, const State *state,
 
 // The first visited edge of greatest mean + exploration * doubt. Floats of one sign compare as integers.
 static int muct_best_edge(const Muct *muct, const MuctNode *node, float exploration) {
-    MuctKeys best = {0};
-    MuctKeys best_block = {0};
+    MuctKeys best = {};
+    MuctKeys best_block = {};
     for (int block = 0; block < node->count; block += MUCT_LANES) {
         const MuctLanes *mean = (const MuctLanes *)&muct->mean[node->first + block];
         const MuctLanes *doubt = (const MuctLanes *)&muct->doubt[node->first + block];

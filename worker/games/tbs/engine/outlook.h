@@ -23,8 +23,8 @@ static void outlook_set_worth(Outlook *outlook, int side) {
     const Board *board = outlook->board;
     const State *state = &outlook->start;
     memset(outlook->worth[side], 0, sizeof outlook->worth[side]);
-    int offence[TBS_ARMY] = {0};
-    int rarity[TBS_ARMY] = {0};
+    int offence[TBS_ARMY] = {};
+    int rarity[TBS_ARMY] = {};
     int enemy_hp = 1;
     EACH_BIT (enemy, state->alive[!side]) {
         int hp = state->hp[!side][enemy];
@@ -53,7 +53,7 @@ static void outlook_set_distances(Outlook *outlook, int type) {
     const State *state = &outlook->start;
     int16_t *distance = outlook->distance[type];
     Cell queue[CELL_COUNT];
-    bool queued[CELL_COUNT] = {0};
+    bool queued[CELL_COUNT] = {};
     unsigned head = 0;
     unsigned tail = 0;
     for (int cell = 0; cell < cell_at(board->width, 0); cell++)

@@ -49,7 +49,7 @@ HOT Slots probe_cell(const Probe *probe, const Board *board, int cell) {
     (void)board;
     uint64_t slots = 0;
     for (int i = 0; i < PROBE_VECTORS; i++)
-        slots |= bytes_equal(probe->cell[i], (Bytes){0} + (uint8_t)cell) << (32 * i);
+        slots |= bytes_equal(probe->cell[i], (Bytes){} + (uint8_t)cell) << (32 * i);
     return (Slots){{slots & probe->alive}};
 }
 
@@ -79,9 +79,9 @@ HOT Slots probe_cells(const Probe *probe, const Board *board, Cells cells, int c
 HOT Slots probe_shots(const Probe *probe, int cell) {
     uint64_t slots = 0;
     for (int i = 0; i < PROBE_VECTORS; i++) {
-        Bytes distance = bytes_apart(probe->enemy[i] / TBS_SIZE, (Bytes){0} + (uint8_t)cell_x(cell)) +
-                         bytes_apart(probe->enemy[i] % TBS_SIZE, (Bytes){0} + (uint8_t)cell_y(cell));
-        slots |= bytes_equal(distance | 1, (Bytes){0} + 3) << (32 * i);
+        Bytes distance = bytes_apart(probe->enemy[i] / TBS_SIZE, (Bytes){} + (uint8_t)cell_x(cell)) +
+                         bytes_apart(probe->enemy[i] % TBS_SIZE, (Bytes){} + (uint8_t)cell_y(cell));
+        slots |= bytes_equal(distance | 1, (Bytes){} + 3) << (32 * i);
     }
     return (Slots){{slots & probe->alive & 0x1111111111111111U}};
 }

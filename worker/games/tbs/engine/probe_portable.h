@@ -20,7 +20,7 @@ HOT void probe_set(Probe *probe, const Board *board, const State *state, int ene
 
 // The slots that lie on one cell, which holds no enemy.
 HOT Slots probe_cell(const Probe *probe, const Board *board, int cell) {
-    Slots slots = {0};
+    Slots slots = {};
     for (int way = 0; way < TBS_WAYS; way++) {
         int opposite = board->beside[cell][way ^ 2];
         if (field_has(&probe->enemies, opposite))
@@ -31,7 +31,7 @@ HOT Slots probe_cell(const Probe *probe, const Board *board, int cell) {
 
 // The slots that lie on any of the cells, which hold no enemy.
 HOT Slots probe_cells(const Probe *probe, const Board *board, Cells cells, int centre) {
-    Slots slots = {0};
+    Slots slots = {};
     EACH_CELL (cell, cells_beside(cells) & cells_around(&probe->enemies, centre), centre)
         for (int way = 0; way < TBS_WAYS; way++) {
             int slot = TBS_WAYS * probe->enemy_at[cell] + way;
@@ -43,7 +43,7 @@ HOT Slots probe_cells(const Probe *probe, const Board *board, Cells cells, int c
 
 // The shots of a cannon on this cell.
 HOT Slots probe_shots(const Probe *probe, int cell) {
-    Slots slots = {0};
+    Slots slots = {};
     EACH_BIT (enemy, probe->alive)
         if (cell_distance(cell, probe->cell[enemy]) / 2 == 1)
             slots_add(&slots, TBS_WAYS * enemy);

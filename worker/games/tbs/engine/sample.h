@@ -26,7 +26,7 @@ static bool sample_attack(const Turn *turn, const Board *board, const State *sta
     uint64_t targets = 0;
     EACH_BIT (unit, state->ready[side])
         targets |= slots_enemies(unit_attacks(turn, unit));
-    int threats[TBS_ARMY] = {0};
+    int threats[TBS_ARMY] = {};
     sample_threats(board, state, side, targets, threats);
 
     int best_value = SAMPLE_WORST_VALUE;
@@ -49,9 +49,9 @@ static bool sample_attack(const Turn *turn, const Board *board, const State *sta
 static Action sample_move(const Turn *turn, const Board *board, const State *state, int side, int unit) {
     // Laid out for the vector unit. A float holds these small quotients exactly enough to round them down.
     int type = board->type[side][unit];
-    float power[TBS_ARMY] = {0};
-    int x[TBS_ARMY] = {0};
-    int y[TBS_ARMY] = {0};
+    float power[TBS_ARMY] = {};
+    int x[TBS_ARMY] = {};
+    int y[TBS_ARMY] = {};
     EACH_BIT (enemy, state->alive[!side]) {
         power[enemy] = tbs_types[type].power[board->type[!side][enemy]];
         x[enemy] = cell_x(state->cell[!side][enemy]);
@@ -79,7 +79,7 @@ static Action sample_move(const Turn *turn, const Board *board, const State *sta
 static Action sample_action(const Question *question, const Turn *turn) {
     const State *state = &question->state;
     int side = question->side;
-    Action attack = {0};
+    Action attack = {};
     if (sample_attack(turn, question->board, state, side, &attack))
         return attack;
     return sample_move(turn, question->board, state, side, random_unit(state->ready[side], question->rng));

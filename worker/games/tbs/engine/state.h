@@ -176,7 +176,7 @@ HOT Cells flood(const Board *board, const Field *enemies, int type, int from) {
     Cells cheap = cells_around(&board->cheap[type], from) & free;
     Cells dear = cells_around(&board->dear[type], from) & free;
     Cells reach = cells_only(from);
-    Cells paying = {0}; // dear cells, which are entered a step late
+    Cells paying = {}; // dear cells, which are entered a step late
     for (int step = tbs_types[type].allowance; step > 0; step--) {
         Cells next = cells_beside(reach);
         reach |= paying | (next & cheap);

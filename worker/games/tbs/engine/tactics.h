@@ -139,7 +139,7 @@ static void line_finish(Tactics *tactics, Line *line) {
         for (int i = 0; i < tactics->best.length && can_act(&line->state, side); i++)
             if (is_legal(&line->turn, outlook->board, &line->state, side, tactics->best.actions[i]))
                 line_add(line, outlook, tactics->best.actions[i]);
-    for (Action attack = {0}; pick_attack(tactics, line, &attack);)
+    for (Action attack = {}; pick_attack(tactics, line, &attack);)
         line_add(line, outlook, attack);
     while (can_act(&line->state, side)) {
         Action move =
@@ -155,7 +155,7 @@ static int strike(const Outlook *outlook, State *state, int side) {
     turn_begin(&turn, outlook->board, state, side);
     int total = 0;
     for (;;) {
-        Action best = {0};
+        Action best = {};
         int best_gain = 0;
         EACH_BIT (unit, attackers(&turn, state, side)) {
             Action attack;

@@ -26,7 +26,7 @@ typedef struct {
 } Attacks;
 
 HOT Slots unit_slots(const uint64_t *all, int unit) {
-    Slots slots = {0};
+    Slots slots = {};
     memcpy(&slots, (const char *)all + unit * (SLOT_COUNT / 8), SLOT_COUNT / 8);
     return slots;
 }
@@ -44,7 +44,7 @@ HOT void turn_begin(Turn *turn, const Board *board, const State *state, int side
     probe_set(&turn->probe, board, state, !side);
     memset(turn->distant, 0, sizeof turn->distant);
     memset(turn->standing, 0, sizeof turn->standing);
-    Slots taken = {0};
+    Slots taken = {};
     EACH_BIT (unit, state->alive[side] & ~state->ready[side])
         slots_flip(&taken, probe_cell(&turn->probe, board, state->cell[side][unit]));
     EACH_BIT (unit, state->ready[side]) {
@@ -148,8 +148,8 @@ HOT int random_unit(uint64_t units, Rng *rng) {
 }
 
 HOT void spend(Turn *turn, int unit) {
-    set_unit_slots(turn->distant, unit, (Slots){0});
-    set_unit_slots(turn->standing, unit, (Slots){0});
+    set_unit_slots(turn->distant, unit, (Slots){});
+    set_unit_slots(turn->standing, unit, (Slots){});
     slots_flip(&turn->taken, turn->held[unit]);
 }
 
