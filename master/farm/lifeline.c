@@ -31,10 +31,12 @@ static struct sockaddr_un address_of(const char *path) {
 int lifeline_listen(const char *path, GError **error) {
     struct sockaddr_un address = address_of(path);
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (bind(listener, (struct sockaddr *)&address, sizeof address) == 0 && listen(listener, SOMAXCONN) == 0)
+    if (listener >= 0 && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
+        listen(listener, SOMAXCONN) == 0)
         return listener;
     fail_run(error, "cannot listen at %s: %s", path, g_strerror(errno));
-    close(listener);
+    if (listener >= 0)
+        close(listener);
     return -1;
 }
 
@@ -74,7 +76,7 @@ int lifeline_connect(bool is_master) {
     int lifeline = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     Parcel parcel;
     parcel_init(&parcel);
-    if (connect(lifeline, (struct sockaddr *)&address, sizeof address) != 0 ||
+    if (lifeline < 0 || connect(lifeline, (struct sockaddr *)&address, sizeof address) != 0 ||
         recvmsg(lifeline, &parcel.message, MSG_CMSG_CLOEXEC) != 1 || !parcel.message.msg_controllen)
         _exit(ERROR_FAILED); // the launcher has gone, and nobody is left to tell
     int streams[2];

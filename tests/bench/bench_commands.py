@@ -1,8 +1,8 @@
 """Times every command for every game, in one process and under MPI, on the usual input and on a large one.
 
-The large inputs are generated here from a seed. Name some cases as arguments to time only those. Figures are CPU seconds
-in one process, except those marked MPI, which are wall seconds with two workers. `own` is the part of a run that is not
-games: the optimiser and the store.
+The large inputs are generated here from a seed. Name some cases as arguments to time only those. Figures are CPU
+seconds in one process, except those marked MPI, which are wall seconds with two workers. `own` is the part of a run
+that is not games: the optimiser and the store.
 """
 
 import json
@@ -72,7 +72,7 @@ def cases(folder: Path) -> dict[str, Case]:
         "cards, large": Case(CONFIGS / "cards-fenland.json", 1500, 1,
                              (f"game.cards={large_card_sheet(folder)}", "game.rules={}")),
         "tbs": Case(CONFIGS / "tbs.json", 800, 20, cheap_matches),
-        "tbs, large": Case(CONFIGS / "tbs.json", 64, 2, (f"game.map={folder}/large.tbsmap", *cheap_matches)),
+        "tbs, large": Case(CONFIGS / "tbs.json", 48, 2, (f"game.map={folder}/large.tbsmap", *cheap_matches)),
         "shanghai": Case(CONFIGS / "shanghai.json", 800, 40),
         "shanghai, large": Case(CONFIGS / "shanghai.json", 60, 2,
                                 (f"game.layout={large_layout(folder)}", "game.fillings=2")),

@@ -103,7 +103,7 @@ static int measure_strength(const char *first, const char *second, int games) {
 
 int main(int argc, char **argv) {
     if (argc == 4)
-        return measure_strength(argv[1], argv[2], atoi(argv[3]));
+        return measure_strength(argv[1], argv[2], (int)strtol(argv[3], NULL, 10));
     bool met = time_games("land_rich", "muct", "sample", 20, land_rich_target);
     met &= time_games("map01", "muct", "sample", 20, map01_target);
     for (const char *const *map = (const char *const[]){"land_rich", "map01", "ridge", NULL}; *map; map++) {

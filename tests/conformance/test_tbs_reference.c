@@ -66,7 +66,9 @@ static void every_blow_of_the_damage_table_agrees(void **) {
         int power = tbs_types[text_find(cells[0], tbs_type_names)].power[target];
         for (int column = 4; headings[column]; column++) {
             int cover = tbs_cover(target, text_find(headings[column], tbs_terrain_names));
-            assert_int_equal(tbs_damage(power, atoi(cells[1]), cover, atoi(cells[3])), atoi(cells[column]));
+            assert_int_equal(
+                tbs_damage(power, (int)strtol(cells[1], NULL, 10), cover, (int)strtol(cells[3], NULL, 10)),
+                (int)strtol(cells[column], NULL, 10));
         }
     }
 }
@@ -174,7 +176,7 @@ int main(int argc, char **argv) {
     g_autofree char *folder = reference_path("tbs");
     if (!folder)
         return EXIT_SKIPPED;
-    int games = argc > 1 ? atoi(argv[1]) : 0;
+    int games = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_blow_of_the_damage_table_agrees),
         cmocka_unit_test(every_map_is_read_and_written_back_byte_for_byte),

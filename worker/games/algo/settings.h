@@ -54,7 +54,7 @@ extern const Field algo_rule_fields[];
 extern const Field *const algo_player_fields;
 
 // Fills a zeroed game, except for the indices of parameters.
-bool algo_read_settings(AlgoGame *game, const Json *settings, Inputs *inputs, GError **error);
+bool algo_read_settings(AlgoGame *game, const Json *json, Inputs *inputs, GError **error);
 
 AlgoRules algo_rules_at(const AlgoGame *game, const AlgoRuleSettings *settings, const AlgoLineup *lineup);
 // The same under an individual's parameters.

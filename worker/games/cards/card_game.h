@@ -68,7 +68,7 @@ extern const char *const weight_names[];
 // The lineup takes over the deck's reference to its copies.
 void add_lineup(CardGame *game, Deck deck);
 // Fills all of the game but its parameters.
-bool card_game_read(CardGame *game, const Json *settings, Inputs *inputs, GError **error);
+bool card_game_read(CardGame *game, const Json *json, Inputs *inputs, GError **error);
 
 // ---- building.c ----
 extern const Field build_fields[];

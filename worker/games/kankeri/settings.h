@@ -25,4 +25,4 @@ extern const Field kankeri_rule_fields[];    // of KankeriLevel
 extern const Field kankeri_learner_fields[]; // of KankeriLearning
 
 // Fills a game, except for the indices of parameters.
-bool kankeri_read_settings(KankeriGame *game, const Json *settings, Inputs *inputs, GError **error);
+bool kankeri_read_settings(KankeriGame *game, const Json *json, Inputs *inputs, GError **error);

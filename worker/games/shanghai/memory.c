@@ -51,6 +51,7 @@ void memory_fade(Memory *memory) {
     }
     double loss[MAX_KINDS];
     for (int newer = 0; newer < count; newer++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it cannot follow a count without branches
         const MemorySlot *late = alive[newer];
         double from_older = 0;
         for (int older = 0; older < newer; older++) {

@@ -9,8 +9,8 @@
 
 constexpr double resolution = 1e-6;
 
-// The first three are the kinds of parameter.
-typedef enum { KIND_MIXED = PARAMETER_CHOICE + 1, KIND_DECK } Kind;
+// These go on from the kinds of parameter.
+enum { KIND_MIXED = PARAMETER_CHOICE + 1, KIND_DECK };
 
 static const char *const kind_names[] = {"integer", "real", "choice", "mixed", "deck", NULL};
 static const char *const landscape_names[] = {"bowl", "peak", "sparse", "ridge", "rugged", "balance",
@@ -20,7 +20,7 @@ static const double choice_values[] = {0, 2, -1, -3, 1, 3, -2}; // in no order t
 
 typedef struct {
     Landscape landscape;
-    Kind kind;
+    int kind;
     double noise, shared_noise, infeasible_above, seconds, cost_spread;
     bool truth;
     int64_t crash_at_game;

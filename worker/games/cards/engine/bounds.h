@@ -108,7 +108,7 @@ INLINE int32_t capped(int32_t need) {
 // The defenders on which an attack might gain more than `need`.
 INLINE Group promising_defenders(const Board *board, const Appraisal *appraisal, const Prospects *prospects,
                                  int attacker, int32_t need) {
-    const Echoes *echoes = &prospects->echoes;
+    [[maybe_unused]] const Echoes *echoes = &prospects->echoes; // only where RICH
     int traits = board->traits[attacker];
     bool hero = RICH && attacker == OWN_HERO_LANE;
     if (RICH && (echoes->wild & LISTENS_WIDELY || echoes->touchy >> attacker & 1))
