@@ -69,7 +69,7 @@ def cases(folder: Path) -> dict[str, Case]:
     return {
         "cards": Case(CONFIGS / "cards.json", 30000, 2000),
         "cards, sheet": Case(CONFIGS / "cards-fenland.json", 1500, 10),
-        "cards, large": Case(CONFIGS / "cards-fenland.json", 1500, 1,
+        "cards, large": Case(CONFIGS / "cards-fenland.json", 6000, 1,
                              (f"game.cards={large_card_sheet(folder)}", "game.rules={}")),
         "tbs": Case(CONFIGS / "tbs.json", 800, 20, cheap_matches),
         "tbs, large": Case(CONFIGS / "tbs.json", 48, 2, (f"game.map={folder}/large.tbsmap", *cheap_matches)),

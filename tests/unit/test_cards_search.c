@@ -184,8 +184,39 @@ static void players_do_not_see_hidden_cards(void **) {
     assert_true(peek.exchanges > 10);
 }
 
+static void check_action(void *data, const Board *before, const Action *action, const Board *) {
+    const Match *match = data;
+    if (!action || action->kind == ACTION_END)
+        return;
+    Options options = find_options(before, match);
+    if (action->kind == ACTION_ATTACK) {
+        assert_true(options.attackers >> action->source & 1);
+        assert_true(defenders_for(&options, action->source) >> action->target & 1);
+        return;
+    }
+    assert_true(options.slots >> action->source & 1);
+    const MatchCard *card = card_in_slot(match, &before->hands[SIDE_OWN], action->source);
+    int way = card->card.type == CARD_MINION ? action->after : action->target;
+    assert_true(ways_to_play(before, match, &options, card) >> way & 1);
+}
+
+static void check_game(const Match *match, const Dice *dice, void *) {
+    Record record;
+    engine_for(match)(match, dice, &(Spectator){check_action, (void *)match}, &record);
+}
+
+// With small hands a spy often copies the only card there is, which the player has merely guessed.
+static void a_plan_is_followed_only_while_it_is_legal(void **) {
+    const char *spies =
+        "\"cards\": \"../tests/data/cards-spies.csv\", \"rules\": {\"first_hand\": 1, \"second_hand\": 1}";
+    for_each_game(spies, "value", 400, check_game, NULL);
+    for_each_game(thesis, "value", 300, check_game, NULL);
+    for_each_game(fenland, "value", 112, check_game, NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_plan_is_followed_only_while_it_is_legal),
         cmocka_unit_test(shortcuts_keep_the_best_score),
         cmocka_unit_test(builds_play_the_same_games),
         cmocka_unit_test(players_do_not_see_hidden_cards),

@@ -177,6 +177,7 @@ INLINE void affect_player(Board *board, Table *table, const Effect *effect, cons
             add_to_hand(hand, match, effect->cards[i], false);
         break;
     case VERB_COPY:
+        table->rolls += cards_held(other) != 0; // a player can only guess even a lone card
         for (bool room = true; amount > 0 && room && cards_held(other); amount--)
             room = add_to_hand(hand, match, (uint8_t)other->cards[random_member(table, cards_held(other))],
                                false);
