@@ -39,6 +39,10 @@ typedef struct {
     // Optional, and cheap: false if `prepare` would surely answer "infeasible". It lets an optimiser
     // try single parameters, such as undoing one change, without wasting a trial.
     bool (*allows)(const Space *space, const double *values);
+    // Optional, both or neither: `mutate` in two halves, where making sure of a change is dear. An optimiser
+    // that screens many changes then has only the best of them proved feasible.
+    void (*sketch)(const Space *space, Rng *rng, double *values);
+    bool (*proves)(const Space *space, const double *values);
 } Genome;
 
 struct Space {

@@ -61,6 +61,19 @@ static bool may_be_tried(const Climb *climb, const double *values) {
            !in_generation(climb->generation, values);
 }
 
+static bool is_proved(const Space *space, const double *values) {
+    return !space->genome || !space->genome->proves || space->genome->proves(space, values);
+}
+
+static void sketch_step(const Space *space, Rng *rng, double *values) {
+    if (!space->genome || !space->genome->sketch) {
+        move_step(space, rng, values);
+        return;
+    }
+    space->genome->sketch(space, rng, values);
+    space_follow(space, values);
+}
+
 static Promise judge(Climb *climb, const double *values, double breach, Prediction prediction) {
     const Nursery *nursery = climb->nursery;
     // What the game will probably refuse counts as a slight breach.
@@ -68,7 +81,8 @@ static Promise judge(Climb *climb, const double *values, double breach, Predicti
                        nursery->worth(nursery->search, values, &prediction.belief)};
     if (climb->risk_price > 0)
         promise.worth -= climb->risk_price * outlook_risk(nursery->problem->objective, &prediction.belief);
-    if (exceeds(promise, climb->child_promise) && may_be_tried(climb, values)) {
+    if (exceeds(promise, climb->child_promise) && may_be_tried(climb, values) &&
+        is_proved(&nursery->problem->spec->space, values)) {
         climb->child_promise = promise;
         memcpy(climb->child, values, climb->size);
     }
@@ -88,8 +102,8 @@ static void vary(const Climb *climb, double *values) {
         move_towards(space, climb->rng, nursery->choose_parent(nursery->search, climb->rng).values, values))
         return;
     if (kind == 5)
-        move_step(space, climb->rng, values);
-    move_step(space, climb->rng, values);
+        sketch_step(space, climb->rng, values);
+    sketch_step(space, climb->rng, values);
 }
 
 // A climb only goes up, so an individual that it has met cannot be a gain.

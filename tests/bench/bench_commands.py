@@ -18,7 +18,7 @@ from typing import Any, Iterator
 
 from harness import CONFIGS, SOURCE, playfarm
 
-MOST_SECONDS = 15  # of CPU for one command, after which its row ends
+MOST_SECONDS = 30  # of CPU for one command, after which its row ends
 EFFECTS = ("", "", "play: damage 1 chosen character", "deathrattle: draw 1", "play: heal 2 own hero")
 COLUMNS = ("check", "simulate", "MPI", "run", "own", "MPI", "resume", "show", "report", "query", "export", "explain",
            "sweep", "replay", "compare", "rescore")
@@ -66,6 +66,7 @@ def large_level(folder: Path) -> Path:
 def cases(folder: Path) -> dict[str, Case]:
     playfarm("tbs", "generate", "--width", 40, "--height", 40, "--army", "PPURIIA" * 4, "-o", folder / "large.tbsmap")
     cheap_matches = tuple(f"game.matches.{side}=mcts:3" for side in ("experts.red", "experts.blue", "skill.red"))
+    cheap_matches += ("game.matches.casuals.red=flat-mc:6", "game.matches.casuals.blue=flat-mc:6")
     return {
         "cards": Case(CONFIGS / "cards.json", 30000, 2000),
         "cards, sheet": Case(CONFIGS / "cards-fenland.json", 1500, 10),

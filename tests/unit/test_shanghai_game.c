@@ -45,6 +45,22 @@ static void offspring_are_solvable_and_keep_locked_tiles(void **) {
     assert_offspring_playable(rig, 5);
 }
 
+static void a_sketch_is_proved_exactly_when_it_can_be_played(void **) {
+    g_autoptr(Rig) rig = rig_open(&shanghai_game, "{}");
+    const Space *space = &rig->game.spec.space;
+    g_autofree double *deal = g_memdup2(space->original, sizeof(double) * space->count);
+    Rng rng = {1};
+    int refused = 0;
+    for (int step = 0; step < 1000; step++) {
+        for (int swap = 0; swap < 40; swap++)
+            space->genome->sketch(space, &rng, deal);
+        bool playable = !shanghai_game.prepare(rig->table, deal, 0);
+        assert_int_equal(space->genome->proves(space, deal), playable);
+        refused += !playable;
+    }
+    assert_in_range(refused, 1, 200);
+}
+
 static void impossible_deals_are_infeasible(void **) {
     g_autoptr(Rig) rig = rig_open(&shanghai_game, "{}");
     double values[80];
@@ -127,6 +143,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tallies_repeat),
         cmocka_unit_test(offspring_are_solvable_and_keep_locked_tiles),
+        cmocka_unit_test(a_sketch_is_proved_exactly_when_it_can_be_played),
         cmocka_unit_test(impossible_deals_are_infeasible),
         cmocka_unit_test(deals_fall_into_omachis_classes),
         cmocka_unit_test(a_config_can_define_and_replace_memories),

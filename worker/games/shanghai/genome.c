@@ -45,17 +45,16 @@ static bool is_within_ranges(const Space *space, const Kind *deal) {
     return true;
 }
 
-// Writes a deal to `out` if the config allows it and it is proven solvable.
+// Writes a deal to `out` if the config allows it and the solver, if there is one, proves it solvable.
 static bool settle(const Space *space, Solver *solver, const Kind *deal, double *out) {
-    if (!is_within_ranges(space, deal) || solver_solve(solver, deal, NULL, 0) != SOLVABLE)
+    if (!is_within_ranges(space, deal) || (solver && solver_solve(solver, deal, NULL, 0) != SOLVABLE))
         return false;
     for (int tile = 0; tile < space->count; tile++)
         out[tile] = deal[tile];
     return true;
 }
 
-static void swap_two_tiles(const Space *space, Rng *rng, double *values) {
-    g_autofree Solver *solver = solver_for(space);
+static void swap_tiles(const Space *space, Solver *solver, Rng *rng, double *values) {
     for (int attempt = 0; attempt < ATTEMPTS && space->free_count > 1; attempt++) {
         Kind deal[MAX_TILES];
         genome_to_deal(layout_of(space), values, deal);
@@ -66,6 +65,11 @@ static void swap_two_tiles(const Space *space, Rng *rng, double *values) {
         if (values[a] != values[b] && settle(space, solver, deal, values))
             return;
     }
+}
+
+static void swap_two_tiles(const Space *space, Rng *rng, double *values) {
+    g_autofree Solver *solver = solver_for(space);
+    swap_tiles(space, solver, rng, values);
 }
 
 static void sample_deal(const Space *space, Rng *rng, double *out) {
@@ -130,6 +134,18 @@ static void mutate_deal(const Space *space, Rng *rng, double *values) {
         swap_two_tiles(space, rng, values);
 }
 
+static void sketch_deal(const Space *space, Rng *rng, double *values) {
+    if (has_whole_kinds(space, values))
+        swap_tiles(space, NULL, rng, values);
+}
+
+static bool is_solvable(const Space *space, const double *values) {
+    g_autofree Solver *solver = solver_for(space);
+    Kind deal[MAX_TILES];
+    genome_to_deal(layout_of(space), values, deal);
+    return has_whole_kinds(space, values) && solver_solve(solver, deal, NULL, 0) == SOLVABLE;
+}
+
 static double swaps_between(const Space *space, const double *a, const double *b) {
     int differing = 0;
     for (int tile = 0; tile < space->count; tile++)
@@ -158,4 +174,6 @@ const Genome deal_genome = {
     .distance = swaps_between,
     .describe_change = describe_change,
     .allows = has_whole_kinds,
+    .sketch = sketch_deal,
+    .proves = is_solvable,
 };
