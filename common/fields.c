@@ -56,7 +56,7 @@ static bool fail_unknown(const Json *member, const Field *fields, GError **error
 }
 
 bool fields_is_comment(const Json *member) {
-    return member->type == JSON_STRING && text_same(member->key, "comment");
+    return (member->type == JSON_STRING || member->type == JSON_NULL) && text_same(member->key, "comment");
 }
 
 bool fields_read(const Json *object, const Field *fields, void *target, GError **error) {

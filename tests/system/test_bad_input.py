@@ -79,6 +79,7 @@ class BadInput(harness.Case):
         text = json.dumps(sleepy_config(0), indent=2)
         clean = self.result("simulate", self.write("clean.json", text), "-j", 1)
         saved = "\ufeff" + text.replace("\n", "\r\n").replace('"game"', '"Game"').replace("*.score", "*.SCORE")
+        saved = saved.replace("{", '{"comment": null, ', 1)
         other = self.result("simulate", self.write("a folder: 嵐/my config.json", saved), "-j", 2)
         self.assertEqual(without_timing(other), without_timing(clean))
 
