@@ -19,7 +19,7 @@ typedef struct {
     // Names, NULL-terminated. The value is an index, and the bounds set themselves.
     const char *const *choices;
     const char *group; // the card or unit that it belongs to, if any
-    int leader;        // the parameter that it moves with: its own index, unless the config ties it
+    int leader;        // the parameter that it moves with: its own index, unless the game or config ties it
 } Parameter;
 
 typedef struct Space Space;

@@ -218,6 +218,30 @@ static void the_operators_give_playable_maps_within_the_ranges(void **) {
     assert_string_equal(tbs_game.prepare(rig->table, values, 0), "two units stand on one cell");
 }
 
+// How often, in some samples, the armies differ in their types.
+static int unlike_armies(const char *settings) {
+    g_autoptr(Rig) rig = open_skirmish(settings);
+    const Space *space = &rig->game.spec.space;
+    g_autofree double *values = g_new(double, space->count);
+    Rng rng = {1};
+    int unlike = 0;
+    for (int round = 0; round < 100; round++) {
+        space_sample(space, &rng, values);
+        TbsMap map;
+        assert_null(tbs_map_of(rig->game.state, values, &map));
+        int counts[TBS_SIDES][TBS_TYPES] = {};
+        for (int id = 0; id < map.unit_count; id++)
+            counts[map.units[id].side][map.units[id].type]++;
+        unlike += memcmp(counts[TBS_RED], counts[TBS_BLUE], sizeof counts[0]) != 0;
+    }
+    return unlike;
+}
+
+static void mirrored_armies_change_type_together(void **) {
+    assert_int_equal(unlike_armies("\"tune\": [\"type\"]"), 0);
+    assert_true(unlike_armies("\"tune\": [\"type\"], \"twins\": false") > 50);
+}
+
 // The numbers of each item with this key, end to end.
 static GArray *record_numbers(const char *record, const char *key) {
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(int));
@@ -273,6 +297,7 @@ int main(void) {
         cmocka_unit_test(tallies_do_not_depend_on_how_games_are_cut),
         cmocka_unit_test(wins_follow_the_player_and_red_wins_the_army),
         cmocka_unit_test(more_thought_makes_a_stronger_player),
+        cmocka_unit_test(mirrored_armies_change_type_together),
         cmocka_unit_test(the_operators_give_playable_maps_within_the_ranges),
         cmocka_unit_test(a_record_replays_to_the_game_that_was_counted),
     };

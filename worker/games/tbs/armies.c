@@ -136,3 +136,19 @@ void tbs_connect_armies(TbsMap *map, TbsMirror mirror) {
             if (enemy->side != unit->side && !tbs_types[unit->type].flies && !tbs_types[enemy->type].flies)
                 open_way(map, mirror, unit, (TbsPoint){enemy->x, enemy->y});
 }
+
+static bool are_twins_in(const TbsMap *map, TbsMirror mirror, int *twins) {
+    for (int id = 0; id < map->unit_count; id++) {
+        const TbsUnit *unit = &map->units[id];
+        TbsPoint image = image_of(map, mirror, (TbsPoint){unit->x, unit->y});
+        int twin = twins[id] = tbs_unit_at(map->units, map->unit_count, image.x, image.y);
+        if (twin < 0 || map->units[twin].side == unit->side || map->units[twin].type != unit->type)
+            return false;
+    }
+    return true;
+}
+
+bool tbs_find_twins(const TbsMap *map, int *twins) {
+    return are_twins_in(map, TBS_MIRROR_LEFT_RIGHT, twins) ||
+           are_twins_in(map, TBS_MIRROR_TOP_BOTTOM, twins) || are_twins_in(map, TBS_MIRROR_POINT, twins);
+}

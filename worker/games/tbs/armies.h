@@ -17,3 +17,6 @@ void tbs_place_armies(TbsMap *map, TbsMirror mirror, const uint8_t *types, int c
 
 // Lays road over whatever keeps a ground unit from getting to any of the enemy's. A symmetric map stays so.
 void tbs_connect_armies(TbsMap *map, TbsMirror mirror);
+
+// If each army is the other's mirror image, sets each unit's twin and returns true.
+bool tbs_find_twins(const TbsMap *map, int *twins);

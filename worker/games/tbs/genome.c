@@ -1,5 +1,7 @@
 #include "worker/games/tbs/genome.h"
 
+#include "worker/games/tbs/armies.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -174,10 +176,21 @@ static void describe_change(const Space *space, const double *from, const double
 static const Genome genome = {
     .sample = sample, .mutate = mutate, .cross = cross, .describe_change = describe_change, .allows = allows};
 
+// Unlike armies can be even for the players that the search has met, and far from it for any other.
+static void tie_twins_types(const TbsMap *map, Space *space) {
+    int twins[TBS_MAX_UNITS];
+    if (tbs_find_twins(map, twins))
+        for (int id = 0; id < map->unit_count; id++)
+            space->parameters[UNIT_GENES * id + GENE_TYPE].leader =
+                UNIT_GENES * MIN(id, twins[id]) + GENE_TYPE;
+}
+
 void tbs_declare_parameters(const TbsSetup *setup, Spec *spec) {
     const TbsMap *map = &setup->file->map;
     for (int id = 0; id < map->unit_count; id++)
         declare_unit(setup, id, spec);
+    if (setup->twins)
+        tie_twins_types(map, &spec->space);
     for (int y = 1; y <= map->height && setup->tune[TBS_TUNE_TERRAIN]; y++)
         for (int x = 1; x <= map->width; x++) {
             Parameter cell = {.kind = PARAMETER_CHOICE,

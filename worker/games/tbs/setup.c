@@ -16,6 +16,7 @@ typedef struct {
     bool swap;
     int disturb;
     const Json *map, *matches, *tune;
+    bool twins;
     double first_strike_share;
 } Settings;
 
@@ -38,6 +39,8 @@ const Field tbs_settings_fields[] = {
            "By name: the scenarios, each with what it changes of red, blue, swap and disturb."),
      .fields = match_fields},
     {FIELD(Settings, tune, FIELD_LIST, "What the search may change: any of hp, type, position and terrain.")},
+    {FIELD(Settings, twins, FIELD_BOOL,
+           "In armies that mirror each other, a unit changes type with its twin.")},
     {FIELD(Settings, first_strike_share, FIELD_REAL,
            "The share of an army's HP that a decisive first strike takes."),
      .high = 1},
@@ -102,11 +105,12 @@ static bool read_tunables(const Json *list, TbsSetup *setup, GError **error) {
 }
 
 TbsSetup *tbs_setup_read(const Json *json, Inputs *inputs, GError **error) {
-    Settings settings = {.first_strike_share = 0.25};
+    Settings settings = {.twins = true, .first_strike_share = 0.25};
     g_autoptr(TbsSetup) setup = g_new0(TbsSetup, 1);
     if (!fields_read(json, tbs_settings_fields, &settings, error) || !read_matches(&settings, setup, error) ||
         !read_tunables(settings.tune, setup, error))
         return NULL;
+    setup->twins = settings.twins;
     setup->first_strike_share = settings.first_strike_share;
     const Input *input = inputs_read(inputs, settings.map, error);
     setup->file = input ? tbs_map_read(input, error) : NULL;

@@ -20,6 +20,7 @@ typedef struct {
     TbsMatch *matches;
     int match_count;
     bool tune[TBS_TUNABLES];
+    bool twins;                // mirrored armies keep the same types
     double first_strike_share; // of an army's HP, from which a first strike counts as heavy
 } TbsSetup;
 
