@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Iterator
 
-from harness import CONFIGS, SOURCE, playfarm
+from harness import CONFIGS, playfarm
 
 MOST_SECONDS = 30  # of CPU for one command, after which its row ends
 EFFECTS = ("", "", "play: damage 1 chosen character", "deathrattle: draw 1", "play: heal 2 own hero")
@@ -65,6 +65,7 @@ def large_level(folder: Path) -> Path:
 
 def cases(folder: Path) -> dict[str, Case]:
     playfarm("tbs", "generate", "--width", 40, "--height", 40, "--army", "PPURIIA" * 4, "-o", folder / "large.tbsmap")
+    playfarm("init", "python", folder / "arena")
     cheap_matches = tuple(f"game.matches.{side}=mcts:3" for side in ("experts.red", "experts.blue", "skill.red"))
     cheap_matches += ("game.matches.casuals.red=flat-mc:6", "game.matches.casuals.blue=flat-mc:6")
     return {
@@ -81,7 +82,7 @@ def cases(folder: Path) -> dict[str, Case]:
         "algo, large": Case(CONFIGS / "algo.json", 500, 20, ("game.rules.numbers=16",)),
         "kankeri": Case(CONFIGS / "kankeri.json", 2400, 10),
         "kankeri, large": Case(CONFIGS / "kankeri.json", 600, 2, (f"game.map={large_level(folder)}",)),
-        "external": Case(SOURCE / "examples" / "python" / "experiment.json", 30000, 1000),
+        "external": Case(folder / "arena" / "experiment.json", 30000, 1000),
         "synthetic": Case(CONFIGS / "synthetic.json", 120000, 2000),
         "synthetic, 1,000 parameters": Case(CONFIGS / "synthetic.json", 6000, 2000, ("game.parameters=1000",)),
         "synthetic, long": Case(CONFIGS / "synthetic.json", 6000000, 2000),
