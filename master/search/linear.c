@@ -13,9 +13,17 @@ double *linear_new(size_t count) {
     return memset(numbers, 0, size);
 }
 
+// Checking each number in this one loop would make the sanitized tests' searches three times as slow. Clang,
+// which builds the fuzzers, does check it.
+#ifdef __clang__
+#define UNCHECKED
+#else
+#define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
+#endif
+
 // With a constant width, the sums stay in registers.
-__attribute__((always_inline)) static inline void add_strip(double *sum, int width, const double *weights,
-                                                            const double *rows, size_t stride, int count) {
+UNCHECKED __attribute__((always_inline)) static inline void
+add_strip(double *sum, int width, const double *weights, const double *rows, size_t stride, int count) {
     double sums[4 * LANES];
     memcpy(sums, sum, sizeof(double) * width);
     for (const double *weight = weights; weight < weights + count; weight++, rows += stride) {
@@ -27,8 +35,8 @@ __attribute__((always_inline)) static inline void add_strip(double *sum, int wid
     memcpy(sum, sums, sizeof(double) * width);
 }
 
-VECTORISED static void add_rows(double *sum, int width, const double *weights, const double *rows,
-                                size_t stride, int count) {
+UNCHECKED VECTORISED static void add_rows(double *sum, int width, const double *weights, const double *rows,
+                                          size_t stride, int count) {
     int at = 0;
     for (; at + 4 * LANES <= width; at += 4 * LANES)
         add_strip(sum + at, 4 * LANES, weights, rows + at, stride, count);
