@@ -84,7 +84,8 @@ def cases(folder: Path) -> dict[str, Case]:
         "kankeri, large": Case(CONFIGS / "kankeri.json", 600, 2, (f"game.map={large_level(folder)}",)),
         "external": Case(folder / "arena" / "experiment.json", 30000, 1000),
         "synthetic": Case(CONFIGS / "synthetic.json", 120000, 2000),
-        "synthetic, 1,000 parameters": Case(CONFIGS / "synthetic.json", 6000, 2000, ("game.parameters=1000",)),
+        "synthetic, 1,000 parameters": Case(CONFIGS / "synthetic.json", 6000, 2000,
+                                            ("game.parameters=1000", "search.generations=20")),
         "synthetic, long": Case(CONFIGS / "synthetic.json", 6000000, 2000),
     }
 
