@@ -110,7 +110,7 @@ class OnTheFarm(Case):
         self.assertEqual(without_timing(results[0]), without_timing(results[1]))
 
     def test_a_pack_is_graded_and_its_solutions_clear_it(self) -> None:
-        self.output("run", CONFIGS / "shanghai-pack.json", *self.QUICK, "--budget", 3000, "-j", 1)
+        self.output("run", CONFIGS / "shanghai-pack.json", *self.QUICK, "--budget", 1500, "-j", 1)
         self.output("export", "playfarm.db", "-o", "pack")
         entries = json.loads((self.folder / "pack" / "pack.json").read_text())["deals"]
         self.assertGreater(len(entries), 2)

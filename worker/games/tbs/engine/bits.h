@@ -10,7 +10,11 @@
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "cell sets are read as lanes of several widths");
 
 // For the few functions whose callers must see through them to keep sets in registers.
+#ifdef __SANITIZE_ADDRESS__
+#define HOT static inline // instrumenting the inlined engines would take the compiler minutes
+#else
 #define HOT static inline __attribute__((always_inline))
+#endif
 
 // Runs the next statement once for each set bit of a word, lowest first, with its place in `name`. It
 // cannot be left with `break`.
