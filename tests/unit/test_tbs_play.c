@@ -8,8 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { PLAYED_TURNS = 10 }; // at each end of a game
-
 // Cheap versions of them all.
 static const TbsPlayer players[TBS_PLAYERS] = {{TBS_SAMPLE},    {TBS_MUCT, 40}, {TBS_MILITARY, 1},
                                                {TBS_M3LEE, 80}, {TBS_MCTS, 12}, {TBS_FLAT_MC, 24},
@@ -40,8 +38,7 @@ static bool is_listed(const TbsAction *actions, int count, TbsAction action) {
     return false;
 }
 
-// Checks that every action is legal and every turn complete, and returns all the actions. Both sides
-// idle through the middle of a very long game, which some players would take quadratic time over.
+// Checks that every action is legal and every turn complete, and returns all the actions.
 static GArray *play_checked(const TbsEngine *engine, const TbsMap *map, TbsPlayer player) {
     GArray *played = g_array_new(FALSE, FALSE, sizeof(TbsAction));
     g_autofree TbsAction *legal = g_new(TbsAction, TBS_MAX_ACTIONS);
@@ -51,8 +48,6 @@ static GArray *play_checked(const TbsEngine *engine, const TbsMap *map, TbsPlaye
     Rng rng = rng_for_game(3, 0, 0);
     for (tbs_battle_begin(&battle, engine, arena, map); !tbs_battle_over(&battle);
          tbs_battle_end_turn(&battle)) {
-        if (battle.turn >= PLAYED_TURNS && battle.turn < map->turn_limit - PLAYED_TURNS)
-            continue;
         TbsAction plan[TBS_MAX_ARMY];
         int count = tbs_battle_plan(&battle, player, &rng, plan);
         for (int i = 0; i < count; i++) {
@@ -106,7 +101,7 @@ static void a_siege_ends_at_the_longest_turn_limit(void **) {
     for (int kind = 0; kind < TBS_PLAYERS; kind++) {
         TbsPlayer player = {players[kind].kind, MIN(players[kind].simulations, 2)};
         g_autoptr(GArray) played = play_checked(tbs_engine(&map, 0), &map, player);
-        assert_int_equal(played->len, 2 * PLAYED_TURNS);
+        assert_int_equal(played->len, TBS_MAX_TURNS);
     }
 }
 
